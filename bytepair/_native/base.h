@@ -1,0 +1,109 @@
+/* What every native file needs: status codes, little-endian access and bit counting. */
+#ifndef BYTEPAIR_BASE_H
+#define BYTEPAIR_BASE_H
+
+#include <stdbool.h>
+#include <stddef.h>
+#include <stdint.h>
+#include <stdlib.h>
+#include <string.h>
+
+#define MAX_CHUNK_SIZE ((size_t)1 << 26)
+
+#define MIN(a, b) ((a) < (b) ? (a) : (b))
+#define MAX(a, b) ((a) > (b) ? (a) : (b))
+#define LIKELY(condition) __builtin_expect(!!(condition), 1)
+#define UNLIKELY(condition) __builtin_expect(!!(condition), 0)
+#define ALWAYS_INLINE static inline __attribute__((always_inline))
+
+/* Never asks for zero bytes, so NULL always means that memory ran out. */
+#define NEW_ARRAY(type, count) ((type *)malloc(((size_t)(count) + 1) * sizeof(type)))
+#define NEW_ZEROS(type, count) ((type *)calloc((size_t)(count) + 1, sizeof(type)))
+
+typedef enum {
+    OK,
+    NO_MEMORY,
+    NO_ROOM, /* an encoder's output, or a record, does not fit the buffer given */
+    CUT_SHORT,
+    TOO_LONG,
+    TOO_SHORT,
+    TOO_DEEP,
+    CYCLE,
+    BAD_TABLE,
+    BAD_CODE,
+    BAD_REFERENCE,
+    BAD_COUNT,
+    LEFTOVER,
+} Status;
+
+/* Marks every check on untrusted data. */
+#define REQUIRE(condition, failure) \
+    do {                            \
+        if (UNLIKELY(!(condition))) \
+            return (failure);       \
+    } while (0)
+
+#define TRY(call)                    \
+    do {                             \
+        Status status_ = (call);     \
+        if (UNLIKELY(status_ != OK)) \
+            return status_;          \
+    } while (0)
+
+/* The part of an output buffer that is still free. */
+typedef struct {
+    uint8_t *next, *end;
+} Sink;
+
+#if __BYTE_ORDER__ == __ORDER_BIG_ENDIAN__
+#define LITTLE_ENDIAN_OF(bits, value) __builtin_bswap##bits(value)
+#else
+#define LITTLE_ENDIAN_OF(bits, value) (value)
+#endif
+
+ALWAYS_INLINE uint16_t load16(const uint8_t *from)
+{
+    uint16_t value;
+    memcpy(&value, from, sizeof value);
+    return LITTLE_ENDIAN_OF(16, value);
+}
+
+ALWAYS_INLINE uint32_t load32(const uint8_t *from)
+{
+    uint32_t value;
+    memcpy(&value, from, sizeof value);
+    return LITTLE_ENDIAN_OF(32, value);
+}
+
+ALWAYS_INLINE uint64_t load64(const uint8_t *from)
+{
+    uint64_t value;
+    memcpy(&value, from, sizeof value);
+    return LITTLE_ENDIAN_OF(64, value);
+}
+
+ALWAYS_INLINE void store32(uint8_t *to, uint32_t value)
+{
+    value = LITTLE_ENDIAN_OF(32, value);
+    memcpy(to, &value, sizeof value);
+}
+
+ALWAYS_INLINE void store64(uint8_t *to, uint64_t value)
+{
+    value = LITTLE_ENDIAN_OF(64, value);
+    memcpy(to, &value, sizeof value);
+}
+
+/* The value must not be zero. */
+ALWAYS_INLINE unsigned floor_log2(uint32_t value)
+{
+    return 31u ^ (unsigned)__builtin_clz(value);
+}
+
+/* The top `bits` bits (1 to 32) of a multiplicative hash. */
+ALWAYS_INLINE uint32_t hash_bits(uint64_t key, unsigned bits)
+{
+    return (uint32_t)((key * UINT64_C(0x9E3779B97F4A7C15)) >> (64 - bits));
+}
+
+#endif

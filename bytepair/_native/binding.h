@@ -1,0 +1,25 @@
+/* What the files that face Python share. No other native file includes Python.h. */
+#ifndef BYTEPAIR_BINDING_H
+#define BYTEPAIR_BINDING_H
+
+#define PY_SSIZE_T_CLEAN
+#include <Python.h>
+
+#include "base.h"
+
+/* Letting go of the GIL costs more than it gives for tiny inputs. */
+static inline PyThreadState *release_gil_for(size_t size)
+{
+    return size >= 4096 ? PyEval_SaveThread() : NULL;
+}
+
+static inline void take_gil_back(PyThreadState *state)
+{
+    if (state)
+        PyEval_RestoreThread(state);
+}
+
+/* Raises MemoryError or ValueError, and returns NULL. */
+PyObject *raise_status(Status status);
+
+#endif

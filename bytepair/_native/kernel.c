@@ -1,0 +1,72 @@
+/* The portable kernel, and the choice among kernels at run time. */
+#include "kernel.h"
+
+#include "expander.h"
+
+size_t span_portable(const ByteSet *set, const uint8_t *in, size_t size)
+{
+    size_t at = 0;
+    while (at < size && byte_set_has(set, in[at]))
+        at++;
+    return at;
+}
+
+size_t merge_portable(const Batch *batch, const uint8_t *in, size_t size, uint8_t *out)
+{
+    /* Rule i is bit i. Pairs are distinct, so at most one bit survives the AND below. */
+    uint16_t as_left[256] = {0}, as_right[256] = {0};
+    uint8_t change[BATCH_RULES + 1] = {0};
+    for (unsigned i = 0; i < batch->count; i++) {
+        Rule rule = batch->rules[i];
+        as_left[rule.left] |= (uint16_t)(1u << i);
+        as_right[rule.right] |= (uint16_t)(1u << i);
+        change[i] = rule.left ^ rule.symbol;
+    }
+
+    /* No branches: whether a pair matches cannot be predicted. */
+    size_t kept = 0, keep = 1;
+    for (size_t at = 0; at + 1 < size; at++) {
+        unsigned match = as_left[in[at]] & as_right[in[at + 1]];
+        out[kept] = in[at] ^ change[__builtin_ctz(match | 1u << BATCH_RULES)];
+        kept += keep;
+        keep = (keep & (match != 0)) ^ 1;
+    }
+    if (size && keep)
+        out[kept++] = in[size - 1];
+    return kept;
+}
+
+Status expand_portable(Expander *expander, const uint8_t *payload, size_t size, Sink *sink)
+{
+    enum { NARROW = ROW_BYTES / 2 };
+    uint8_t *out = sink->next, *end = sink->end;
+    for (size_t at = 0; at < size; at++) {
+        unsigned symbol = payload[at];
+        size_t length = (size_t)expander->step[symbol];
+        if (LIKELY(length <= NARROW && end - out >= NARROW)) {
+            memcpy(out, expander_row(expander, symbol), NARROW);
+            out += length;
+        } else {
+            sink->next = out;
+            TRY(expand_symbol(expander, symbol, sink));
+            out = sink->next;
+        }
+    }
+    sink->next = out;
+    return OK;
+}
+
+static const Kernel kernel_portable = {"portable", span_portable, merge_portable, expand_portable};
+
+const Kernel *kernel_at(unsigned index)
+{
+#if defined(__x86_64__)
+    /* The builtin also checks that the operating system saves the wide registers. */
+    if (__builtin_cpu_supports("avx2") && __builtin_cpu_supports("bmi2") && index-- == 0)
+        return &kernel_avx2;
+#elif defined(__AARCH64EL__)
+    if (index-- == 0)
+        return &kernel_neon;
+#endif
+    return index == 0 ? &kernel_portable : NULL;
+}
