@@ -1,0 +1,18 @@
+"""A streaming compressor built on byte pair encoding. Only the names listed here are public."""
+
+from bytepair._errors import BytepairError, TruncatedError
+from bytepair._file import BytepairFile, open
+from bytepair._stream import BytepairCompressor, BytepairDecompressor, compress, decompress
+
+__version__ = "1.0.0"
+
+__all__ = [
+    "BytepairCompressor",
+    "BytepairDecompressor",
+    "BytepairError",
+    "BytepairFile",
+    "TruncatedError",
+    "compress",
+    "decompress",
+    "open",
+]

@@ -1,0 +1,160 @@
+"""Stream headers and records: bytes to values and back. docs/format.md is the specification."""
+
+import struct
+from typing import NamedTuple
+
+from zlib_ng.zlib_ng import crc32
+
+from bytepair._errors import BytepairError, DamageError
+
+Bytes = bytes | memoryview
+
+SUFFIX = ".bpe"
+MAGIC = b"\x89BPE"
+VERSION = 1
+SYNC = b"\xf5\xb1\xe9"
+MAX_CHUNK_SIZE = 1 << 26
+
+STORED, CLASSIC, WIDE, VOCABULARY = 1, 2, 3, 4
+SKIPPABLE, INDEX, END = 0xFD, 0xFE, 0xFF
+FRAME_KINDS = {STORED: "stored", CLASSIC: "classic", WIDE: "wide", VOCABULARY: "vocabulary"}
+KINDS = {**FRAME_KINDS, SKIPPABLE: "skippable", INDEX: "index", END: "end"}
+
+# bsdtar pads its output with zeros, so that much is allowed after a stream.
+PADDING_UNIT = 512
+MAX_PADDING = 65535
+
+_HEADER = struct.Struct("<4sBHBI")
+_CHECK = struct.Struct("<I")
+_HAS_VOCABULARY = 1
+VOCABULARY_ID_SIZE = 8
+MIN_HEADER_SIZE = _HEADER.size + _CHECK.size
+MAX_HEADER_SIZE = MIN_HEADER_SIZE + VOCABULARY_ID_SIZE
+
+_FIELDS = struct.Struct("<QIIIIB")
+_FIELDS_START = len(SYNC) + _CHECK.size
+RECORD_SIZE = _FIELDS_START + _FIELDS.size
+
+_OTHER_FORMATS = {
+    b"\x1f\x8b": "gzip",
+    b"\x28\xb5\x2f\xfd": "zstd",
+    b"\xfd7zX": "xz",
+    b"BZh": "bzip2",
+    b"\x04\x22\x4d\x18": "lz4",
+    b"\x02\x21\x4c\x18": "lz4",
+    b"PK\x03\x04": "zip",
+}
+
+
+class Header(NamedTuple):
+    """The start of a stream."""
+
+    chunk_limit: int
+    tag: int
+    vocabulary_id: str | None = None
+
+    @property
+    def size(self) -> int:
+        return MIN_HEADER_SIZE if self.vocabulary_id is None else MAX_HEADER_SIZE
+
+    def pack(self) -> bytes:
+        """The limit is rounded up to a power of two."""
+        flags = 0 if self.vocabulary_id is None else _HAS_VOCABULARY
+        data = _HEADER.pack(MAGIC, VERSION, flags, (self.chunk_limit - 1).bit_length(), self.tag)
+        data += bytes.fromhex(self.vocabulary_id or "")
+        return data + _CHECK.pack(crc32(data))
+
+
+def check_magic(start: bytes, position: int) -> None:
+    """Raise unless a stream could begin with these bytes, however few they are."""
+    if MAGIC.startswith(start[: len(MAGIC)]):
+        return
+    names = [name for magic, name in _OTHER_FORMATS.items() if start.startswith(magic)]
+    what = f"{names[0]} data, not bytepair data," if names else "not bytepair data"
+    if position == 0:
+        raise BytepairError(f"{what} at offset 0")
+    raise DamageError(f"what follows the stream is {what} at offset {position}")
+
+
+def _too_new(what: str, position: int) -> BytepairError:
+    return BytepairError(f"{what} at offset {position} needs a newer bytepair")
+
+
+def header_size(start: bytes, position: int) -> int:
+    """The size of the header that begins with these MIN_HEADER_SIZE bytes."""
+    check_magic(start, position)
+    _, version, flags, _, _ = _HEADER.unpack_from(start)
+    if version != VERSION:
+        raise _too_new(f"format version {version}", position)
+    return MAX_HEADER_SIZE if flags & _HAS_VOCABULARY else MIN_HEADER_SIZE
+
+
+def parse_header(data: bytes, position: int) -> Header:
+    """Read the header at the start of `data`, which holds MIN_HEADER_SIZE bytes or more."""
+    checked = header_size(data, position) - _CHECK.size
+    if data[checked : checked + _CHECK.size] != _CHECK.pack(crc32(data[:checked])):
+        raise DamageError(f"damaged stream header at offset {position}")
+    _, _, flags, chunk_log, tag = _HEADER.unpack_from(data)
+    if flags & ~_HAS_VOCABULARY:
+        raise _too_new(f"a stream with flags {flags:#06x}", position)
+    if 1 << chunk_log > MAX_CHUNK_SIZE:
+        raise BytepairError(
+            f"the stream at offset {position} claims chunks of 2**{chunk_log} bytes;"
+            " the limit is 64 MiB"
+        )
+    return Header(1 << chunk_log, tag, data[_HEADER.size : checked].hex() or None)
+
+
+class Record(NamedTuple):
+    """The head of a frame or an index, or the end of a stream."""
+
+    offset: int
+    tag: int
+    check: int
+    original_size: int
+    body_size: int
+    kind: int
+
+    @classmethod
+    def end(cls, original_size: int, tag: int, sequence_check: int, stream_size: int) -> "Record":
+        high, low = divmod(stream_size, 1 << 32)
+        return cls(original_size, tag, sequence_check, low, high, END)
+
+    @property
+    def stream_size(self) -> int:
+        """An end record's two size fields are one number."""
+        return self.body_size << 32 | self.original_size
+
+    def pack(self) -> bytes:
+        fields = _FIELDS.pack(*self)
+        return SYNC + _CHECK.pack(crc32(fields)) + fields
+
+    def extend(self, sequence_check: int) -> int:
+        """The check over a stream's records, with this one added."""
+        return crc32(_FIELDS.pack(*self), sequence_check)
+
+
+def parse_record(data: Bytes, position: int, chunk_limit: int = MAX_CHUNK_SIZE) -> Record:
+    """Read a record, and check all that can be checked without the records before it."""
+    fields = data[_FIELDS_START:]
+    if len(data) != RECORD_SIZE or data[:_FIELDS_START] != SYNC + _CHECK.pack(crc32(fields)):
+        raise DamageError(f"damaged frame header at offset {position}")
+    record = Record._make(_FIELDS.unpack(fields))
+    _, _, _, original_size, body_size, kind = record
+    if kind not in KINDS:
+        raise _too_new(f"frame kind {kind}", position)
+    if kind == STORED:
+        possible = 0 < body_size == original_size <= chunk_limit
+    elif kind in FRAME_KINDS:
+        possible = 0 < body_size < original_size <= chunk_limit
+    else:
+        # An index has one right size, which its readers work out.
+        possible = kind == END or (
+            original_size == 0 and (kind == INDEX or body_size <= chunk_limit)
+        )
+    if not possible:
+        raise DamageError(
+            f"impossible sizes in the {KINDS[kind]} frame at offset {position}: {body_size} bytes"
+            f" for {original_size}, in chunks of at most {chunk_limit}"
+        )
+    return record

@@ -1,0 +1,17 @@
+"""The errors that bad data causes. Misuse raises ValueError or TypeError instead."""
+
+
+class BytepairError(Exception):
+    """The data is damaged, is not bytepair data, or needs something that was not given."""
+
+    __module__ = "bytepair"
+
+
+class TruncatedError(BytepairError, EOFError):
+    """The data ends before its stream does."""
+
+    __module__ = "bytepair"
+
+
+class DamageError(BytepairError):
+    """A check failed in what is known to be bytepair data, so recovery may help."""

@@ -1,0 +1,124 @@
+"""The fsspec file system behind `bytepair::` URLs. It shows each file as its original."""
+
+import io
+from typing import IO, Any
+
+import fsspec
+from fsspec.implementations.chained import ChainedFileSystem
+
+from bytepair._container import SUFFIX
+from bytepair._errors import BytepairError
+from bytepair._file import BytepairFile
+from bytepair._levels import DEFAULT_LEVEL
+from bytepair._seek import StreamMap, check_appendable
+from bytepair._sources import FileSource
+from bytepair._vocabulary import Vocabulary
+
+# Remote file systems read megabytes ahead by default, far more than a worker's seek needs.
+_READ_AHEAD = 64 << 10
+
+
+class _TargetFile(BytepairFile):
+    """Owns the file under it, and has what fsspec expects of its files."""
+
+    def __init__(self, file: IO[bytes], mode: str, **options: Any) -> None:
+        super().__init__(file, mode, **options)
+        self._owned_file = file
+
+    @property
+    def size(self) -> int:
+        position = self.tell()
+        size = self.seek(0, io.SEEK_END)
+        self.seek(position)
+        return size
+
+    def commit(self) -> None:
+        self._file.commit()  # type: ignore[attr-defined]
+
+    def discard(self) -> None:
+        self._file.discard()  # type: ignore[attr-defined]
+
+
+class BytepairFileSystem(ChainedFileSystem):  # type: ignore[misc]
+    """Paths are the target file system's. The options are those of bytepair.open."""
+
+    protocol = "bytepair"
+    cachable = False
+
+    def __init__(
+        self,
+        target_protocol: str = "file",
+        target_options: dict[str, Any] | None = None,
+        fo: str | None = None,  # fsspec passes the path here too
+        *,
+        level: int = DEFAULT_LEVEL,
+        threads: int = 1,
+        chunk_size: int | None = None,
+        vocabulary: Vocabulary | None = None,
+        **options: Any,
+    ) -> None:
+        super().__init__(**options)
+        self._target = fsspec.filesystem(target_protocol, **(target_options or {}))
+        self._options: dict[str, Any] = {
+            "level": level,
+            "threads": threads,
+            "chunk_size": chunk_size,
+            "vocabulary": vocabulary,
+        }
+        BytepairFile(io.BytesIO(), **self._options).close()  # raises before a file is touched
+
+    def _open(
+        self,
+        path: str,
+        mode: str = "rb",
+        block_size: int | None = None,
+        autocommit: bool = True,
+        **_: Any,
+    ) -> BytepairFile:
+        if mode not in ("rb", "wb", "xb", "ab"):
+            raise ValueError(f"invalid mode: {mode!r}")
+        if mode == "rb":
+            return _TargetFile(self._open_to_read(path, block_size), mode, **self._options)
+        if mode == "ab" and self._target.exists(path):
+            with self._open_to_read(path) as existing:
+                check_appendable(FileSource(existing))
+        file = self._target.open(path, mode, block_size=block_size, autocommit=autocommit)
+        return _TargetFile(file, "wb", **self._options)
+
+    def _open_to_read(self, path: str, block_size: int | None = None) -> Any:
+        return self._target.open(path, "rb", block_size=block_size or _READ_AHEAD)
+
+    def info(self, path: str, **options: Any) -> dict[str, Any]:
+        """The target's entry, with the original's size. A cut file is an error."""
+        return self._with_original_size(self._target.info(self._strip_protocol(path), **options))
+
+    def _with_original_size(self, entry: dict[str, Any]) -> dict[str, Any]:
+        if entry["type"] == "directory":
+            return entry
+        with self._open_to_read(entry["name"]) as file:
+            try:
+                return {**entry, "size": StreamMap(FileSource(file)).clamp()}
+            except BytepairError as error:
+                raise type(error)(f"{entry['name']}: {error}") from None
+
+    def ls(self, path: str, detail: bool = True, **options: Any) -> list[Any]:
+        """A directory may hold anything, so only names that end in .bpe are opened for a size."""
+        entries = self._target.ls(self._strip_protocol(path), detail=detail, **options)
+        if not detail:
+            return list(entries)
+        return [self._with_original_size(e) if e["name"].endswith(SUFFIX) else e for e in entries]
+
+
+def _pass_to_target(name: str) -> None:
+    def method(self: BytepairFileSystem, path: Any, *arguments: Any, **options: Any) -> Any:
+        return getattr(self._target, name)(self._strip_protocol(path), *arguments, **options)
+
+    setattr(BytepairFileSystem, name, method)
+
+
+# These concern names and not content, so they need not open a file.
+for _name in (
+    "cp_file", "created", "exists", "glob", "isdir", "isfile", "makedirs", "mkdir", "modified",
+    "mv", "rm", "rm_file", "rmdir", "ukey",
+):  # fmt: skip
+    _pass_to_target(_name)

@@ -1,0 +1,52 @@
+"""What keeps an object with a stream in progress safe from threads, forks and its own errors."""
+
+from _thread import RLock
+from typing import NoReturn
+
+from bytepair._posix import call_in_forked_child
+
+# Replaced in the child of a fork. Comparing it is much faster than asking for the process id.
+_process = object()
+
+
+def _enter_child() -> None:
+    global _process
+    _process = object()
+
+
+call_in_forked_child(_enter_child)
+
+
+class Guard:
+    """A lock that, once an error has left a `with` block, raises it at every later entry.
+
+    A forked child is refused: the lock's holder and the worker threads do not exist there, and
+    the parent still owns the stream.
+    """
+
+    def __init__(self) -> None:
+        self.lock = RLock()
+        self.error: BaseException | None = None
+        self._process = _process
+
+    @property
+    def inherited(self) -> bool:
+        return self._process is not _process
+
+    def __enter__(self) -> None:
+        if self._process is not _process:
+            raise ValueError("this object was made before a fork; make a new one in the child")
+        self.lock.acquire()
+        if self.error is not None:
+            self.lock.release()
+            raise self.error.with_traceback(None)
+
+    def __exit__(self, _: object, error: BaseException | None, __: object) -> None:
+        if error is not None:
+            self.error = error
+        self.lock.release()
+
+
+class Unpicklable:
+    def __reduce_ex__(self, protocol: object) -> NoReturn:
+        raise TypeError(f"cannot pickle {type(self).__name__!r} object")

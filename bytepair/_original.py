@@ -1,0 +1,100 @@
+"""A cursor over the original of a compressed file, which holds one chunk at a time."""
+
+import io
+from collections import deque
+from collections.abc import Generator, Iterator
+from functools import partial
+from itertools import chain, islice
+
+from bytepair._codecs import Frame, decode_frame
+from bytepair._levels import MAX_DECODING_QUEUE
+from bytepair._reader import NO_BODIES, FrameReader, read_frames
+from bytepair._seek import StreamMap
+from bytepair._sources import FileSource
+from bytepair._threads import OrderedPool
+from bytepair._vocabulary import Vocabulary
+
+
+def _decode_ahead(
+    frames: Iterator[Frame], vocabulary: Vocabulary | None, threads: int
+) -> Generator[bytes, None, None]:
+    # One frame may be all that a seek wants, so only the second sets the threads to work.
+    for frame in islice(frames, 1):
+        yield decode_frame(frame, vocabulary)
+    ready: deque[bytes] = deque()
+    try:
+        with OrderedPool[bytes](threads, ready.append, MAX_DECODING_QUEUE) as pool:
+            for frame in frames:
+                pool.submit(partial(decode_frame, frame, vocabulary), frame.record.original_size)
+                while ready:
+                    yield ready.popleft()
+    except Exception:
+        yield from ready  # verified before the error
+        raise
+    yield from ready
+
+
+class Original:
+    """Read from `chunk`, and call advance() when that runs out."""
+
+    def __init__(self, source: FileSource, vocabulary: Vocabulary | None, threads: int) -> None:
+        self.source = source
+        self.chunk = io.BytesIO()
+        self._decode = partial(_decode_ahead, vocabulary=vocabulary, threads=threads)
+        self._vocabulary = vocabulary
+        self._chunk_start = self._chunk_end = 0
+        self._map: StreamMap | None = None
+        # What follows `chunk`; None once the source has been moved.
+        self._chunks: Iterator[bytes] | None = self._decode(
+            read_frames(source, FrameReader(vocabulary))
+        )
+
+    def tell(self) -> int:
+        return self._chunk_start + self.chunk.tell()
+
+    def advance(self) -> bool:
+        """Make sure that `chunk` has something left to read. False at the end of the original."""
+        position = self.tell()
+        if position < self._chunk_end:
+            return True
+        start = position
+        if self._chunks is None:
+            frames = self._stream_map().frames_from(position, self._vocabulary)
+            first = list(islice(frames, 1))
+            start = first[0].start if first else position
+            self._chunks = self._decode(chain(first, frames))
+        data = next(self._chunks, b"")
+        if data:
+            self.chunk = io.BytesIO(data)
+            self.chunk.seek(position - start)
+            self._chunk_start, self._chunk_end = start, start + len(data)
+        return bool(data)
+
+    def can_reach(self, offset: int) -> bool:
+        return self.source.seekable or offset >= self._chunk_start
+
+    def seek(self, offset: int) -> None:
+        """Go to the offset, or to the end if that comes first."""
+        if not self.source.seekable:
+            while offset > self._chunk_end:
+                self.chunk.seek(0, io.SEEK_END)
+                if not self.advance():
+                    return
+        if self._chunk_start <= offset <= self._chunk_end:
+            self.chunk.seek(offset - self._chunk_start)
+        else:
+            self._chunk_start = self._chunk_end = self._stream_map().clamp(offset)
+            self.chunk = io.BytesIO()
+
+    def size(self) -> int:
+        """In a source that cannot seek, this moves to the end."""
+        if self.source.seekable:
+            return self._stream_map().clamp()
+        self.seek(NO_BODIES)
+        return self.tell()
+
+    def _stream_map(self) -> StreamMap:
+        self._chunks = None
+        if self._map is None:
+            self._map = StreamMap(self.source)
+        return self._map

@@ -1,0 +1,143 @@
+"""Every call that only POSIX systems have. A port to another system starts here."""
+
+import errno
+import os
+import select
+import signal
+import stat
+import sys
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager, suppress
+
+_FATAL_SIGNALS = (
+    signal.SIGINT,
+    signal.SIGTERM,
+    signal.SIGHUP,
+    signal.SIGQUIT,
+    signal.SIGPIPE,
+    signal.SIGXCPU,
+)
+_ACL = "system.posix_acl_access"
+_PIPE_SIZE = 1 << 20
+_MAX_LINKS = 40
+
+
+def call_in_forked_child(function: Callable[[], None]) -> None:
+    os.register_at_fork(after_in_child=function)
+
+
+def usable_cores() -> int:
+    if sys.platform == "linux":
+        return len(os.sched_getaffinity(0))
+    return os.cpu_count() or 1
+
+
+def wait_until_ready(descriptor: int, timeout: float | None = None, writing: bool = False) -> bool:
+    """Whether a read, or a write, would no longer block."""
+    poll = select.poll()
+    poll.register(descriptor, select.POLLOUT if writing else select.POLLIN)
+    return bool(poll.poll(None if timeout is None else timeout * 1000))
+
+
+def widen_pipe(descriptor: int) -> None:
+    """Let a whole chunk pass in one system call, where that is allowed."""
+    if sys.platform == "linux":
+        import fcntl
+
+        with suppress(OSError):
+            if fcntl.fcntl(descriptor, fcntl.F_GETPIPE_SZ) < _PIPE_SIZE:
+                fcntl.fcntl(descriptor, fcntl.F_SETPIPE_SZ, _PIPE_SIZE)
+
+
+def restore_default_signals() -> None:
+    """Undo what Python sets up, so that Ctrl-C and a closed pipe end the process silently."""
+    signal.signal(signal.SIGPIPE, signal.SIG_DFL)
+    if signal.getsignal(signal.SIGINT) is signal.default_int_handler:
+        signal.signal(signal.SIGINT, signal.SIG_DFL)
+
+
+@contextmanager
+def before_dying(clean_up: Callable[[], object]) -> Iterator[None]:
+    """Within the block, a fatal signal runs `clean_up` and then does what it did before."""
+
+    def handle(number: int, _: object) -> None:
+        try:
+            clean_up()
+        finally:
+            signal.signal(number, previous[number])
+            signal.raise_signal(number)
+
+    previous = {int(number): signal.getsignal(number) for number in _FATAL_SIGNALS}
+    for number, handler in previous.items():
+        if handler is not signal.SIG_IGN:
+            signal.signal(number, handle)
+    try:
+        yield
+    finally:
+        for number, handler in previous.items():
+            signal.signal(number, handler)
+
+
+def descriptor_named(path: str) -> int | None:
+    """The descriptor that a name such as /dev/stdout or /dev/fd/3 leads to, if it is one."""
+    for _ in range(_MAX_LINKS):
+        folder, name = os.path.split(path)
+        if name.isdecimal() and os.path.realpath(folder) == os.path.realpath("/dev/fd"):
+            return int(name)
+        if not os.path.islink(path):
+            break
+        path = os.path.join(folder, os.readlink(path))
+    return None
+
+
+def copy_metadata(source: int, before: os.stat_result, target: int) -> None:
+    """Copy what is allowed of the owner, mode and times, and never make the target more open."""
+    for owner, group in (-1, before.st_gid), (before.st_uid, -1):
+        with suppress(OSError):
+            os.fchown(target, owner, group)
+    mode = stat.S_IMODE(before.st_mode) & 0o777
+    if os.fstat(target).st_gid != before.st_gid:
+        # The group bits would apply to other people, and the old group now counts as others.
+        shared = mode >> 3 & mode & 7
+        mode = mode & 0o700 | shared << 3 | shared
+    if sys.platform == "linux":
+        with suppress(OSError):
+            os.removexattr(target, _ACL)  # inherited from the directory
+        with suppress(OSError):
+            os.getxattr(source, _ACL)
+            mode &= 0o700  # with an access list, the mode does not say who may read
+    with suppress(OSError):
+        os.fchmod(target, mode)
+    with suppress(OSError):
+        os.utime(target, ns=(before.st_atime_ns, before.st_mtime_ns))
+
+
+def sync_file(descriptor: int) -> None:
+    os.fsync(descriptor)
+    if sys.platform == "darwin":
+        import fcntl
+
+        with suppress(OSError):  # fsync alone leaves the data in the drive's cache
+            fcntl.fcntl(descriptor, fcntl.F_FULLFSYNC)
+
+
+def sync_folder(path: str) -> None:
+    descriptor = os.open(path, os.O_RDONLY | os.O_DIRECTORY)
+    try:
+        os.fsync(descriptor)
+    finally:
+        os.close(descriptor)
+
+
+def rename_without_replacing(source: str, target: str) -> None:
+    """Raises FileExistsError if the target exists, even as a dangling link."""
+    try:
+        os.link(source, target)
+    except OSError as error:
+        if error.errno not in (errno.EPERM, errno.ENOTSUP, errno.ENOSYS):
+            raise
+        # This file system has no hard links, so claim the name first.
+        os.close(os.open(target, os.O_CREAT | os.O_EXCL | os.O_WRONLY, 0o600))
+        os.replace(source, target)
+    else:
+        os.unlink(source)
