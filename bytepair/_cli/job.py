@@ -1,0 +1,131 @@
+"""What `c`, `d`, `test` and the filter were asked to do, and which files that means."""
+
+import os
+from typing import NamedTuple
+
+from bytepair._cli.messages import Refusal, UsageError, command_line
+from bytepair._container import SUFFIX
+from bytepair._levels import (
+    DEFAULT_LEVEL,
+    LEVELS,
+    MIB,
+    checked_chunk_size,
+    checked_level,
+    checked_threads,
+)
+from bytepair._posix import usable_cores
+
+COMPRESS, DECOMPRESS, TEST = "compress", "decompress", "test"
+STANDARD = "-"  # standard input or output
+MAX_DEFAULT_THREADS = 8
+MEMORY_BUDGET = 1024 * MIB
+_MAX_FLUSH_INTERVAL = 86400
+
+
+class Job(NamedTuple):
+    action: str
+    operands: tuple[str, ...]
+    is_filter: bool = False
+    level: int = DEFAULT_LEVEL
+    threads: int = 0  # as many as suit the machine
+    chunk_size: int | None = None
+    flush_interval: float | None = None
+    span: tuple[int, int | None] | None = None
+    vocabulary: str | None = None
+    gage_format: bool = False
+    output: str | None = None
+    to_stdout: bool = False
+    multiple: bool = False
+    force: bool = False
+    keep: bool = False
+    remove: bool = False
+    quiet: bool = False
+    verbose: bool = False
+
+    @property
+    def command(self) -> str:
+        return self.action[0] if self.action != TEST else TEST
+
+    @property
+    def has_positional_output(self) -> bool:
+        every_operand_is_input = self.to_stdout or self.multiple or self.action == TEST
+        return len(self.operands) == 2 and not every_operand_is_input
+
+    @property
+    def inputs(self) -> tuple[str, ...]:
+        return self.operands[:1] if self.has_positional_output else self.operands or (STANDARD,)
+
+    def output_for(self, name: str) -> str:
+        if self.has_positional_output:
+            return self.operands[1]
+        if self.output is not None:
+            return self.output
+        if self.to_stdout or name == STANDARD:
+            return STANDARD
+        if self.action == COMPRESS:
+            return name + SUFFIX
+        if not name.endswith(SUFFIX) or os.path.basename(name) == SUFFIX:
+            raise Refusal(f"{name}: the name does not end in {SUFFIX}; give an output name, or -c")
+        stem = name.removesuffix(SUFFIX)
+        return os.path.join(os.curdir, stem) if stem == STANDARD else stem
+
+    def thread_count(self) -> int:
+        if self.threads:
+            return self.threads
+        count = min(usable_cores(), MAX_DEFAULT_THREADS)
+        if self.action == COMPRESS:
+            need = LEVELS[self.level].memory_factor * checked_chunk_size(
+                self.chunk_size, self.level
+            )
+            count = max(min(count, MEMORY_BUDGET // need), 1)
+        return count
+
+
+def check_usage(job: Job) -> None:
+    """Raise UsageError for anything that can be known to be wrong without touching a file."""
+    try:
+        checked_threads(job.threads or 1)
+        if job.action == COMPRESS:  # tar passes its compression options when it extracts too
+            checked_chunk_size(job.chunk_size, checked_level(job.level))
+    except ValueError as error:
+        raise UsageError(str(error)) from None
+    if fault := _operand_fault(job) or _option_fault(job):
+        raise UsageError(fault)
+
+
+def _operand_fault(job: Job) -> str | None:
+    operands = job.operands
+    if "" in (*operands, job.output):
+        return "a file name is empty"
+    if job.action == TEST:
+        return "test writes nothing, so it takes no -o" if job.output else None
+    if job.output is not None:
+        if job.to_stdout or job.multiple or len(operands) > 1:
+            return (
+                "-o names the output of one input, so it cannot go with -c, -m or a second operand"
+            )
+    elif not (job.to_stdout or job.multiple):
+        several = ("-m",) if len(operands) > 1 else ()
+        offer = command_line("bytepair", job.command, *several, *operands)
+        if job.is_filter and operands not in ((), (STANDARD,)):
+            return f"{operands[0]} is not a command; to {job.action} it, use {offer}"
+        if len(operands) > 2:
+            return f"expected at most IN and OUT; to {job.action} each name, use {offer}"
+    return None
+
+
+def _option_fault(job: Job) -> str | None:
+    removes = job.remove and not job.keep
+    if job.span is not None and (job.action != DECOMPRESS or removes):
+        return "--range is for decompressing, and cannot go with --rm"
+    if job.flush_interval is not None and not 0 < job.flush_interval <= _MAX_FLUSH_INTERVAL:
+        return f"--flush-interval must be above 0 and at most {_MAX_FLUSH_INTERVAL} seconds"
+    if not job.gage_format:
+        return None
+    if removes:
+        return "--rm cannot go with --format 1994, which has no checksum"
+    if job.vocabulary or job.span or job.chunk_size or job.flush_interval:
+        return "--format 1994 takes no -D, --range, --chunk-size or --flush-interval"
+    if job.action == COMPRESS and job.level > 3:
+        return "--format 1994 has levels 1 to 3"
+    return None
