@@ -86,6 +86,9 @@ def header_size(start: bytes, position: int) -> int:
     _, version, flags, _, _ = _HEADER.unpack_from(start)
     if version != VERSION:
         raise _too_new(f"format version {version}", position)
+    # A new flag may lengthen the header, so this cannot wait for the header's check.
+    if flags & ~_HAS_VOCABULARY:
+        raise _too_new(f"a stream with flags {flags:#06x}", position)
     return MAX_HEADER_SIZE if flags & _HAS_VOCABULARY else MIN_HEADER_SIZE
 
 
@@ -94,9 +97,7 @@ def parse_header(data: bytes, position: int) -> Header:
     checked = header_size(data, position) - _CHECK.size
     if data[checked : checked + _CHECK.size] != _CHECK.pack(crc32(data[:checked])):
         raise DamageError(f"damaged stream header at offset {position}")
-    _, _, flags, chunk_log, tag = _HEADER.unpack_from(data)
-    if flags & ~_HAS_VOCABULARY:
-        raise _too_new(f"a stream with flags {flags:#06x}", position)
+    _, _, _, chunk_log, tag = _HEADER.unpack_from(data)
     if 1 << chunk_log > MAX_CHUNK_SIZE:
         raise BytepairError(
             f"the stream at offset {position} claims chunks of 2**{chunk_log} bytes;"

@@ -6,6 +6,8 @@ import builtins
 import io
 import operator
 import os
+import sys
+from contextlib import closing, suppress
 from typing import IO, TYPE_CHECKING, Any, Literal, TypeAlias, overload
 
 from bytepair._container import Bytes
@@ -31,7 +33,9 @@ _PEEK_SIZE = io.DEFAULT_BUFFER_SIZE
 
 
 def _size_argument(size: int | None) -> int:
-    return -1 if size is None else max(operator.index(size), -1)
+    """The size, or -1 for no limit."""
+    size = -1 if size is None else operator.index(size)
+    return size if 0 <= size <= sys.maxsize else -1
 
 
 class _Outlet:
@@ -40,7 +44,7 @@ class _Outlet:
     file: IO[bytes]
 
     def write(self, data: Bytes) -> None:
-        write_all(self.file, data)
+        write_all(self.file, bytes(data))  # some files take no other type
 
 
 class BytepairFile(Unpicklable, io.BufferedIOBase):
@@ -91,9 +95,12 @@ class BytepairFile(Unpicklable, io.BufferedIOBase):
             raise TypeError(
                 f"expected a path or a binary file to {needed}, not {type(file).__name__}"
             )
-        if action == "a" and isinstance(file, io.IOBase) and file.readable() and file.seekable():
-            file.seek(0)
-            check_appendable(FileSource(file))  # type: ignore[arg-type]
+        if action == "a" and hasattr(file, "readable") and file.readable() and file.seekable():
+            with suppress(
+                io.UnsupportedOperation
+            ):  # fsspec's write-only files claim to be readable
+                file.seek(0)
+                check_appendable(FileSource(file))
             file.seek(0, io.SEEK_END)
         return file  # type: ignore[no-any-return]
 
@@ -134,9 +141,9 @@ class BytepairFile(Unpicklable, io.BufferedIOBase):
             return original.chunk.read(size) if size and original.advance() else b""
 
     def readinto(self, buffer: Buffer) -> int:
-        original, view = self._reader(), byte_view(buffer)
         if memoryview(buffer).readonly:
             raise TypeError("readinto() needs a writable buffer")
+        original, view = self._reader(), byte_view(buffer)
         with self._guard:
             filled = 0
             while filled < len(view) and original.advance():
@@ -164,19 +171,16 @@ class BytepairFile(Unpicklable, io.BufferedIOBase):
             return b"".join(pieces)
 
     def __next__(self) -> bytes:
-        # A line that lies whole in the chunk needs only the bare lock, which is much faster.
-        original, guard = self._original, self._guard
-        if original is not None and guard.error is None and guard.lock.acquire(False):
-            try:
-                line = original.chunk.readline()
-                if line and line[-1] == _NEWLINE:
-                    return line
-                original.chunk.seek(-len(line), io.SEEK_CUR)
-            finally:
-                guard.lock.release()
-        if line := self.readline():
-            return line
-        raise StopIteration
+        # Taking a line from a list is one atomic step, so it needs no lock.
+        if (original := self._original) is not None and not self._guard.maker.is_parent:
+            for line in original.lines:
+                return line
+        if not (line := self.readline()):
+            raise StopIteration
+        original = self._reader()
+        with self._guard:
+            original.split_lines()
+        return line
 
     def write(self, data: Buffer) -> int:
         writer = self._writer
@@ -199,11 +203,9 @@ class BytepairFile(Unpicklable, io.BufferedIOBase):
 
     def tell(self) -> int:
         """The offset in the original. In mode "a" it counts from the new stream's start."""
-        if self.writable():
-            return self._written
-        original = self._reader()
+        original = self._reader() if self.readable() else None
         with self._guard:
-            return original.tell()
+            return self._written if original is None else original.tell()
 
     def seek(self, offset: int, whence: int = io.SEEK_SET) -> int:
         """Move in the original, stopping at its start or end. A writer fills the gap with zeros."""
@@ -211,7 +213,7 @@ class BytepairFile(Unpicklable, io.BufferedIOBase):
         if whence not in (io.SEEK_SET, io.SEEK_CUR, io.SEEK_END):
             raise ValueError(f"invalid whence: {whence!r}")
         if self.writable():
-            return self._write_zeros(offset - self._written if whence == io.SEEK_SET else offset)
+            return self._write_zeros(offset - self.tell() if whence == io.SEEK_SET else offset)
         original = self._reader()
         with self._guard:
             if whence != io.SEEK_SET:
@@ -227,8 +229,8 @@ class BytepairFile(Unpicklable, io.BufferedIOBase):
         owned_file, self._owned_file = self._owned_file, None
         try:
             # After a fork the stream is the parent's to end.
-            if writer is not None and not self._guard.inherited:
-                with self._guard:
+            if writer is not None and not self._guard.maker.is_parent:
+                with closing(writer), self._guard:
                     writer.finish()
                     self._guard.error = ValueError("I/O operation on closed file")
                     self._flush_file()
@@ -242,7 +244,7 @@ class BytepairFile(Unpicklable, io.BufferedIOBase):
             raise io.UnsupportedOperation("a file that is being written cannot seek backwards")
         for done in range(0, count, MIB):
             self.write(bytes(min(count - done, MIB)))
-        return self._written
+        return self.tell()
 
     def _flush_file(self) -> None:
         if hasattr(self._file, "flush"):

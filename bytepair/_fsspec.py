@@ -73,20 +73,25 @@ class BytepairFileSystem(ChainedFileSystem):  # type: ignore[misc]
         mode: str = "rb",
         block_size: int | None = None,
         autocommit: bool = True,
-        **_: Any,
+        **options: Any,
     ) -> BytepairFile:
         if mode not in ("rb", "wb", "xb", "ab"):
             raise ValueError(f"invalid mode: {mode!r}")
         if mode == "rb":
-            return _TargetFile(self._open_to_read(path, block_size), mode, **self._options)
+            file = self._open_to_read(path, block_size, **options)
+            return _TargetFile(file, mode, **self._options)
         if mode == "ab" and self._target.exists(path):
             with self._open_to_read(path) as existing:
                 check_appendable(FileSource(existing))
-        file = self._target.open(path, mode, block_size=block_size, autocommit=autocommit)
+        file = self._target.open(
+            path, mode, block_size=block_size, autocommit=autocommit, **options
+        )
         return _TargetFile(file, "wb", **self._options)
 
-    def _open_to_read(self, path: str, block_size: int | None = None) -> Any:
-        return self._target.open(path, "rb", block_size=block_size or _READ_AHEAD)
+    def _open_to_read(self, path: str, block_size: int | None = None, **options: Any) -> Any:
+        file = self._target.open(path, "rb", block_size=block_size or _READ_AHEAD, **options)
+        # memory:// gives every reader the same object, and so the same position.
+        return io.BytesIO(file.getvalue()) if isinstance(file, io.BytesIO) else file
 
     def info(self, path: str, **options: Any) -> dict[str, Any]:
         """The target's entry, with the original's size. A cut file is an error."""
@@ -102,11 +107,21 @@ class BytepairFileSystem(ChainedFileSystem):  # type: ignore[misc]
                 raise type(error)(f"{entry['name']}: {error}") from None
 
     def ls(self, path: str, detail: bool = True, **options: Any) -> list[Any]:
-        """A directory may hold anything, so only names that end in .bpe are opened for a size."""
         entries = self._target.ls(self._strip_protocol(path), detail=detail, **options)
-        if not detail:
-            return list(entries)
-        return [self._with_original_size(e) if e["name"].endswith(SUFFIX) else e for e in entries]
+        return [self._listed(entry) if detail else entry for entry in entries]
+
+    def glob(self, path: str, maxdepth: int | None = None, **options: Any) -> Any:
+        found = self._target.glob(self._strip_protocol(path), maxdepth=maxdepth, **options)
+        if not options.get("detail"):
+            return found
+        return {name: self._listed(entry) for name, entry in found.items()}
+
+    def _listed(self, entry: dict[str, Any]) -> dict[str, Any]:
+        """A directory may hold anything, so only names that end in .bpe are opened for a size."""
+        try:
+            return self._with_original_size(entry) if entry["name"].endswith(SUFFIX) else entry
+        except BytepairError:  # one unfinished file must not hide the others
+            return {**entry, "size": None}
 
 
 def _pass_to_target(name: str) -> None:
@@ -118,7 +133,7 @@ def _pass_to_target(name: str) -> None:
 
 # These concern names and not content, so they need not open a file.
 for _name in (
-    "cp_file", "created", "exists", "glob", "isdir", "isfile", "makedirs", "mkdir", "modified",
+    "cp_file", "created", "exists", "isdir", "isfile", "makedirs", "mkdir", "modified",
     "mv", "rm", "rm_file", "rmdir", "ukey",
 ):  # fmt: skip
     _pass_to_target(_name)

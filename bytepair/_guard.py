@@ -5,13 +5,21 @@ from typing import NoReturn
 
 from bytepair._posix import call_in_forked_child
 
-# Replaced in the child of a fork. Comparing it is much faster than asking for the process id.
-_process = object()
+
+class _Process:
+    """Looking here is much faster than asking for the process id."""
+
+    def __init__(self) -> None:
+        self.is_parent = False  # of the process that is looking
+
+
+_process = _Process()
 
 
 def _enter_child() -> None:
     global _process
-    _process = object()
+    _process.is_parent = True
+    _process = _Process()
 
 
 call_in_forked_child(_enter_child)
@@ -25,26 +33,22 @@ class Guard:
     """
 
     def __init__(self) -> None:
-        self.lock = RLock()
+        self._lock = RLock()
         self.error: BaseException | None = None
-        self._process = _process
-
-    @property
-    def inherited(self) -> bool:
-        return self._process is not _process
+        self.maker = _process
 
     def __enter__(self) -> None:
-        if self._process is not _process:
+        if self.maker.is_parent:
             raise ValueError("this object was made before a fork; make a new one in the child")
-        self.lock.acquire()
+        self._lock.acquire()
         if self.error is not None:
-            self.lock.release()
+            self._lock.release()
             raise self.error.with_traceback(None)
 
     def __exit__(self, _: object, error: BaseException | None, __: object) -> None:
         if error is not None:
             self.error = error
-        self.lock.release()
+        self._lock.release()
 
 
 class Unpicklable:

@@ -14,9 +14,12 @@ from bytepair._sources import FileSource
 from bytepair._threads import OrderedPool
 from bytepair._vocabulary import Vocabulary
 
+_FIRST_BATCH_SIZE, _MAX_BATCH_SIZE = 1, 64 << 10
+_NO_LINES: Iterator[bytes] = iter([])
+
 
 def _decode_ahead(
-    frames: Iterator[Frame], vocabulary: Vocabulary | None, threads: int
+    frames: Iterator[Frame], source: FileSource, vocabulary: Vocabulary | None, threads: int
 ) -> Generator[bytes, None, None]:
     # One frame may be all that a seek wants, so only the second sets the threads to work.
     for frame in islice(frames, 1):
@@ -26,6 +29,8 @@ def _decode_ahead(
         with OrderedPool[bytes](threads, ready.append, MAX_DECODING_QUEUE) as pool:
             for frame in frames:
                 pool.submit(partial(decode_frame, frame, vocabulary), frame.record.original_size)
+                if threads > 1 and source.is_idle():
+                    pool.drain()  # the writer may be waiting for an answer to what it flushed
                 while ready:
                     yield ready.popleft()
     except Exception:
@@ -35,12 +40,18 @@ def _decode_ahead(
 
 
 class Original:
-    """Read from `chunk`, and call advance() when that runs out."""
+    """Call advance(), read from `chunk`, and repeat when that runs out.
+
+    `lines` holds the next whole lines, if split_lines() has taken them from `chunk`. Every method
+    that uses the position first puts back those that are left.
+    """
 
     def __init__(self, source: FileSource, vocabulary: Vocabulary | None, threads: int) -> None:
         self.source = source
         self.chunk = io.BytesIO()
-        self._decode = partial(_decode_ahead, vocabulary=vocabulary, threads=threads)
+        self.lines = _NO_LINES
+        self._batch_size = _FIRST_BATCH_SIZE
+        self._decode = partial(_decode_ahead, source=source, vocabulary=vocabulary, threads=threads)
         self._vocabulary = vocabulary
         self._chunk_start = self._chunk_end = 0
         self._map: StreamMap | None = None
@@ -49,7 +60,23 @@ class Original:
             read_frames(source, FrameReader(vocabulary))
         )
 
+    def split_lines(self) -> None:
+        self._put_back_lines()
+        lines = self.chunk.readlines(self._batch_size)
+        if lines and not lines[-1].endswith(b"\n"):
+            self.chunk.seek(-len(lines.pop()), io.SEEK_CUR)
+        self.lines = iter(lines)
+        # Batches grow only while they are used up, so a tell() after each line wastes little.
+        self._batch_size = min(4 * self._batch_size, _MAX_BATCH_SIZE)
+
+    def _put_back_lines(self) -> None:
+        lines, self.lines = self.lines, _NO_LINES
+        if lines is not _NO_LINES and (size := sum(map(len, lines))):
+            self.chunk.seek(-size, io.SEEK_CUR)
+            self._batch_size = _FIRST_BATCH_SIZE
+
     def tell(self) -> int:
+        self._put_back_lines()
         return self._chunk_start + self.chunk.tell()
 
     def advance(self) -> bool:
@@ -75,6 +102,7 @@ class Original:
 
     def seek(self, offset: int) -> None:
         """Go to the offset, or to the end if that comes first."""
+        self._put_back_lines()
         if not self.source.seekable:
             while offset > self._chunk_end:
                 self.chunk.seek(0, io.SEEK_END)
@@ -88,6 +116,7 @@ class Original:
 
     def size(self) -> int:
         """In a source that cannot seek, this moves to the end."""
+        self._put_back_lines()
         if self.source.seekable:
             return self._stream_map().clamp()
         self.seek(NO_BODIES)

@@ -83,9 +83,9 @@ class FrameReader:
         """Pass over the awaited frame's body."""
         return self.accept(b"")
 
-    def finish(self, rest: Bytes) -> None:
-        """The input ended with `rest`, which is less than was wanted."""
-        end = self.position + len(rest)
+    def finish(self, rest: Bytes, skipped: int = 0) -> None:
+        """The input ended with `rest`, or with `skipped` bytes of a body: less than was wanted."""
+        end = self.position + len(rest) + skipped
         if end == 0:
             raise TruncatedError("the input is empty: no stream at offset 0")
         if self._step == self._accept_padding:
@@ -198,7 +198,9 @@ def read_events(source: Source, reader: FrameReader, start: int = 0) -> Iterator
     while True:
         frame = reader.awaited
         if frame is not None and frame.start + frame.record.original_size <= start:
-            source.skip(reader.wanted)
+            if (skipped := source.skip(reader.wanted)) < reader.wanted:
+                reader.finish(b"", skipped)
+                return
             event = reader.skip_body()
         elif len(piece := source.read(reader.wanted)) == reader.wanted:
             event = reader.accept(piece)

@@ -45,6 +45,7 @@ def _stream_ending_at(source: FileSource, padded_end: int) -> Stream:
     _require(end == padded_end or (padded_end - position) % PADDING_UNIT == 0)
 
     start = source.read_at(position, MAX_HEADER_SIZE + RECORD_SIZE)
+    _require(len(start) >= MIN_HEADER_SIZE)  # the file may have shrunk
     stream = Stream(parse_header(start, position), position)
     first_record = start[stream.size : stream.size + RECORD_SIZE]
     first = parse_record(first_record, position + stream.size, stream.header.chunk_limit)
@@ -59,6 +60,7 @@ def _stream_ending_at(source: FileSource, padded_end: int) -> Stream:
 def _read_index(source: FileSource, stream: Stream, last: Record) -> None:
     body_end = stream.position + last.stream_size - RECORD_SIZE
     trailer = source.read_at(body_end - TRAILER.size, TRAILER.size)
+    _require(len(trailer) == TRAILER.size)
     frame_count, kinds, entry_count = TRAILER.unpack(trailer)
     body_size = entry_count * ENTRY.size + TRAILER.size
     position = body_end - body_size - RECORD_SIZE
@@ -112,9 +114,13 @@ class StreamMap:
 
     def __init__(self, source: FileSource) -> None:
         self._source = source
+        self._read_indexes()
+
+    def _read_indexes(self) -> None:
+        self._file_size = self._source.size()
         self._walker: FrameReader | None = None
         try:
-            self._streams = list(streams_from_end(source))[::-1]
+            self._streams = list(streams_from_end(self._source))[::-1]
         except BytepairError:
             self._streams = []
             self._walker = FrameReader(decoding=False)
@@ -146,8 +152,11 @@ class StreamMap:
         return self._starts[-1] + self._streams[-1].original_size if self._streams else 0
 
     def _walk_past(self, offset: int) -> None:
-        walker = self._walker
-        if walker is None or offset < self._known_size():
+        if offset < self._known_size():
+            return
+        if self._walker is None and self._source.size() > self._file_size:
+            self._read_indexes()  # a stream has been appended since
+        if (walker := self._walker) is None:
             return
         self._source.seek(walker.position)
         for _ in read_events(self._source, walker, NO_BODIES):
@@ -156,4 +165,4 @@ class StreamMap:
                 self._streams.append(walker.stream)
             if offset < self._known_size():
                 return
-        self._walker = None
+        self._walker, self._file_size = None, walker.position

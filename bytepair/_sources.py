@@ -12,6 +12,9 @@ from bytepair._posix import wait_until_ready
 if TYPE_CHECKING:
     from typing_extensions import Buffer
 
+# Longer than a busy writer takes to refill a pipe.
+_PAUSE_SECONDS = 0.01
+
 
 def byte_view(data: Buffer) -> memoryview:
     """The bytes of a contiguous buffer, whatever its shape and item size."""
@@ -29,8 +32,8 @@ class Source(Protocol):
     def read(self, size: int, /) -> Bytes:
         """The next `size` bytes, or fewer only at the end."""
 
-    def skip(self, size: int, /) -> None:
-        """Move on by `size` bytes, even past the end."""
+    def skip(self, size: int, /) -> int:
+        """Pass over `size` bytes, one or more, and return how many of them there were."""
 
 
 class MemorySource:
@@ -42,8 +45,9 @@ class MemorySource:
         self._position += size
         return frozen(self._view[self._position - size : self._position])
 
-    def skip(self, size: int) -> None:
+    def skip(self, size: int) -> int:
         self._position += size
+        return len(self._view[self._position - size : self._position])
 
 
 def _wait_for(file: IO[bytes], writing: bool) -> None:
@@ -61,8 +65,11 @@ class FileSource:
 
     def __init__(self, file: IO[bytes]) -> None:
         self._file = file
-        self.seekable: bool = hasattr(file, "seekable") and file.seekable()
-        self._origin = file.tell() if self.seekable else 0
+        try:
+            self.seekable = file.seekable()
+            self._origin = file.tell() if self.seekable else 0
+        except (AttributeError, OSError):  # a member of a streamed tar has a seekable() that fails
+            self.seekable = False
 
     def read(self, size: int) -> bytes:
         pieces = []
@@ -76,11 +83,19 @@ class FileSource:
             _wait_for(self._file, writing=False)
         return piece
 
-    def skip(self, size: int) -> None:
-        if self.seekable:
-            self._file.seek(size, 1)
-        else:
-            self.read(size)
+    def skip(self, size: int) -> int:
+        if not self.seekable:
+            return len(self.read(size))
+        start = self._file.tell() - self._origin
+        # A seek past the end succeeds, so only reading the last byte shows that it is there.
+        return size if self.read_at(start + size - 1, 1) else max(self.size() - start, 0)
+
+    def is_idle(self) -> bool:
+        """Whether this is a pipe or a socket whose writer has paused."""
+        try:
+            return not (self.seekable or wait_until_ready(self._file.fileno(), _PAUSE_SECONDS))
+        except (AttributeError, OSError, ValueError):
+            return False
 
     def seek(self, position: int) -> None:
         self._file.seek(self._origin + position)

@@ -38,6 +38,7 @@ class FrameWriter:
         self._output = _Output(emit, self.chunk_size, None if vocabulary is None else vocabulary.id)
         self._pool = OrderedPool(checked_threads(threads), self._output.add_frame)
         self._partial_chunk = bytearray()
+        self._busy = False
 
     @property
     def room(self) -> int:
@@ -45,10 +46,15 @@ class FrameWriter:
         return self.chunk_size - len(self._partial_chunk)
 
     def write(self, data: Buffer) -> None:
-        if type(data) is bytes and len(self._partial_chunk) + len(data) < self.chunk_size:
+        if (
+            type(data) is bytes
+            and len(self._partial_chunk) + len(data) < self.chunk_size
+            and not self._busy
+        ):
             self._partial_chunk += data
             return
         view = byte_view(data)
+        self._become_busy()
         while len(view) >= (room := self.room):
             if self._partial_chunk:
                 self._partial_chunk += view[:room]
@@ -58,21 +64,31 @@ class FrameWriter:
             self._pool.submit(partial(self._encode, chunk), len(chunk))
             view = view[room:]
         self._partial_chunk += view
+        self._busy = False
 
     def flush(self) -> None:
         """End the frame, and emit all that was written."""
+        self._become_busy()
         if self._partial_chunk:
             self._pool.run(partial(self._encode, self._take_partial_chunk()))
         self._pool.drain()
+        self._busy = False
 
     def finish(self) -> None:
         self.flush()
+        self._become_busy()
         self._output.end()
         self.close()
 
     def close(self) -> None:
         """Release the threads. This does not end the stream."""
         self._pool.close()
+
+    def _become_busy(self) -> None:
+        # A signal handler gets past a lock that its thread holds, and would split a frame.
+        if self._busy:
+            raise RuntimeError("reentrant call to a bytepair writer")
+        self._busy = True
 
     def _take_partial_chunk(self) -> memoryview:
         chunk, self._partial_chunk = self._partial_chunk, bytearray()
