@@ -16,6 +16,9 @@ _FATAL_SIGNALS = (
     signal.SIGQUIT,
     signal.SIGPIPE,
     signal.SIGXCPU,
+    signal.SIGALRM,
+    signal.SIGUSR1,
+    signal.SIGUSR2,
 )
 _ACL = "system.posix_acl_access"
 _PIPE_SIZE = 1 << 20
@@ -82,7 +85,8 @@ def descriptor_named(path: str) -> int | None:
     """The descriptor that a name such as /dev/stdout or /dev/fd/3 leads to, if it is one."""
     for _ in range(_MAX_LINKS):
         folder, name = os.path.split(path)
-        if name.isdecimal() and os.path.realpath(folder) == os.path.realpath("/dev/fd"):
+        is_number = name.isdecimal() and len(name) < 10
+        if is_number and os.path.realpath(folder) == os.path.realpath("/dev/fd"):
             return int(name)
         if not os.path.islink(path):
             break

@@ -1,6 +1,7 @@
 """The command line's entry points. typer and rich are imported only when they are needed."""
 
 import sys
+from contextlib import suppress
 
 from bytepair._cli.arguments import normalise, recognise
 from bytepair._cli.convert import run_job
@@ -34,4 +35,7 @@ def _run(arguments: list[str]) -> int:
         complain(describe(error))
     except Exception as error:  # a traceback could show the user's data
         complain(f"unexpected {type(error).__name__}: {error}")
+    if sys.stdout is not None:
+        with suppress(OSError):  # help that could not be written would fail again at exit
+            sys.stdout.close()
     return 1

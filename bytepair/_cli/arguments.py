@@ -28,7 +28,7 @@ def normalise(arguments: list[str]) -> list[str]:
     first = arguments[0] if arguments else None
     if first in _OTHER_COMMANDS or first in _TOP_LEVEL_OPTIONS:
         return arguments
-    if (first is None and os.isatty(1)) or "_BYTEPAIR_COMPLETE" in os.environ:
+    if (first is None and os.isatty(0) and os.isatty(1)) or "_BYTEPAIR_COMPLETE" in os.environ:
         return ["--help"]  # typer answers a shell's request for completions before it looks here
     result = [first] if first in _ACTIONS else [FILTER]
     rest = iter(arguments[1:] if first in _ACTIONS else arguments)

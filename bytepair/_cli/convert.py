@@ -5,11 +5,19 @@ from collections.abc import Callable, Iterable
 from functools import partial
 
 from bytepair._cli import transfer
-from bytepair._cli.inputs import Identity, Input, display_name, identities, load_vocabulary
+from bytepair._cli.inputs import (
+    Identity,
+    Input,
+    display_name,
+    identities,
+    is_bytepair_file,
+    load_vocabulary,
+)
 from bytepair._cli.job import COMPRESS, STANDARD, TEST, Job, check_usage
 from bytepair._cli.messages import (
     EXPECTED_ERRORS,
     Refusal,
+    as_operand,
     command_line,
     complain,
     describe,
@@ -17,9 +25,7 @@ from bytepair._cli.messages import (
 )
 from bytepair._cli.outputs import NewFile, Output, open_output
 from bytepair._cli.progress import reporting
-from bytepair._container import MAGIC
 from bytepair._errors import BytepairError
-from bytepair._posix import descriptor_named
 from bytepair._vocabulary import Vocabulary
 
 
@@ -105,15 +111,9 @@ def _read_back(job: Job, output: NewFile, vocabulary: Vocabulary | None) -> None
 
 def _refuse_likely_second_input(job: Job, name: str, inputs: set[Identity]) -> None:
     """`c -f *.log` with two matches must not destroy the second."""
-    if name == STANDARD or not os.path.isfile(name) or descriptor_named(name) is not None:
-        return
-    status = os.stat(name)
-    if status.st_size == 0 or (status.st_dev, status.st_ino) in inputs:
-        return
-    with open(name, "rb") as file:
-        is_compressed = file.read(len(MAGIC)) == MAGIC
-    if is_compressed != (job.action == COMPRESS):
-        first = job.operands[0]
+    is_compressed = is_bytepair_file(name)
+    if is_compressed == (job.action != COMPRESS) and not identities([name]) & inputs:
+        first, name = map(as_operand, job.operands)
         both = command_line("bytepair", job.command, "-m", first, name)
         raise Refusal(
             f"{name} already exists and is {'' if is_compressed else 'not '}a bytepair file;"

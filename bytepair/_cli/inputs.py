@@ -9,9 +9,10 @@ from contextlib import suppress
 from typing import Self
 
 from bytepair._cli.job import STANDARD
-from bytepair._cli.messages import Refusal, blaming, command_line, describe
+from bytepair._cli.messages import Refusal, as_operand, blaming, command_line, describe
+from bytepair._container import MAGIC
 from bytepair._errors import BytepairError
-from bytepair._posix import wait_until_ready, widen_pipe
+from bytepair._posix import descriptor_named, wait_until_ready, widen_pipe
 from bytepair._sources import FileSource
 from bytepair._vocabulary import Vocabulary
 
@@ -36,6 +37,15 @@ def identities(names: Iterable[str | None]) -> set[Identity]:
     return found
 
 
+def is_bytepair_file(name: str) -> bool | None:
+    """None unless the name is that of a regular file with something in it."""
+    if name == STANDARD or not os.path.isfile(name) or descriptor_named(name) is not None:
+        return None
+    with open(name, "rb") as file:
+        start = file.read(len(MAGIC))
+    return start == MAGIC if start else None
+
+
 def load_vocabulary(path: str | None) -> Vocabulary | None:
     try:
         return None if path is None else Vocabulary.load(path)
@@ -55,7 +65,7 @@ class Input(FileSource):
                 file = io.FileIO(0, closefd=False) if name == STANDARD else io.FileIO(name)
         except IsADirectoryError:
             archive = os.path.basename(os.path.abspath(name)) + ".tar.bpe"
-            offer = command_line("tar", "-I", "bytepair", "-cf", archive, name)
+            offer = command_line("tar", "-I", "bytepair", "-cf", *map(as_operand, (archive, name)))
             raise Refusal(f"{self.name} is a directory; to pack one, use {offer}") from None
         super().__init__(file)
         self.descriptor = file.fileno()

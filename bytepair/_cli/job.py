@@ -3,7 +3,7 @@
 import os
 from typing import NamedTuple
 
-from bytepair._cli.messages import Refusal, UsageError, command_line
+from bytepair._cli.messages import Refusal, UsageError, as_operand, command_line
 from bytepair._container import SUFFIX
 from bytepair._levels import (
     DEFAULT_LEVEL,
@@ -106,9 +106,9 @@ def _operand_fault(job: Job) -> str | None:
             )
     elif not (job.to_stdout or job.multiple):
         several = ("-m",) if len(operands) > 1 else ()
-        offer = command_line("bytepair", job.command, *several, *operands)
+        offer = command_line("bytepair", job.command, *several, *map(as_operand, operands))
         if job.is_filter and operands not in ((), (STANDARD,)):
-            return f"{operands[0]} is not a command; to {job.action} it, use {offer}"
+            return f"the first argument is not a command; to {job.action} files, use {offer}"
         if len(operands) > 2:
             return f"expected at most IN and OUT; to {job.action} each name, use {offer}"
     return None

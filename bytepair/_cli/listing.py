@@ -1,6 +1,6 @@
 """`bytepair list`: what files hold, without decoding them."""
 
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from typing import Any
 
 from bytepair._cli.convert import for_each_input
@@ -9,9 +9,10 @@ from bytepair._cli.messages import Refusal, emit, printable
 from bytepair._cli.tables import new_table, show, show_json
 from bytepair._codecs import Frame
 from bytepair._container import FRAME_KINDS
+from bytepair._errors import BytepairError
 from bytepair._index import Stream
 from bytepair._reader import NO_BODIES, FrameReader, read_events
-from bytepair._seek import StreamMap
+from bytepair._seek import streams_from_end
 
 _FRAME_COLUMNS = (
     "stream",
@@ -28,36 +29,68 @@ def _frame_line(cells: Iterable[object]) -> str:
     return "".join(f"{cell:>16}" for cell in cells) + "\n"
 
 
+class _Totals:
+    """Sums, and not the streams themselves, since a file can have millions."""
+
+    def __init__(self) -> None:
+        self.size = self.original_size = self.streams = self.frames = self.kinds = 0
+        self.vocabularies: set[str | None] = set()
+
+    def add(self, stream: Stream) -> None:
+        self.streams += 1
+        self.frames += stream.frame_count
+        self.original_size += stream.original_size
+        self.kinds |= stream.kinds
+        self.vocabularies.add(stream.header.vocabulary_id)
+
+
+def _read_indexes(source: Input) -> _Totals | None:
+    """None if the file has to be walked, which also finds the cause and offset of any damage."""
+    if not source.seekable:
+        return None
+    totals = _Totals()
+    totals.size = source.size()
+    try:
+        for stream in streams_from_end(source):
+            totals.add(stream)
+    except BytepairError:
+        source.seek(0)
+        return None
+    return totals
+
+
+def _walk(source: Input, take_frame: Callable[[dict[str, Any]], object] | None) -> _Totals:
+    totals, reader = _Totals(), FrameReader(decoding=False)
+    for event in read_events(source, reader, NO_BODIES):
+        if isinstance(event, Stream):
+            totals.add(event)
+        elif take_frame is not None:
+            take_frame(_describe_frame(event, totals.streams + 1))
+    totals.size = reader.position
+    return totals
+
+
 def _examine(name: str, verbose: bool, as_json: bool) -> dict[str, Any]:
     frames: list[dict[str, Any]] = []
-    streams: list[Stream] = []
     with Input(name) as source:
         if source.is_terminal:
             raise Refusal("compressed data is not read from a terminal")
-        if source.seekable and not verbose:
-            streams, size = StreamMap(source).streams(), source.size()
-        else:
-            if verbose and not as_json:
-                emit(f"{printable(source.name)}\n{_frame_line(_FRAME_COLUMNS)}")
-            reader = FrameReader(decoding=False)
-            for event in read_events(source, reader, NO_BODIES):
-                if isinstance(event, Stream):
-                    streams.append(event)
-                elif verbose and as_json:
-                    frames.append(_describe_frame(event, len(streams) + 1))
-                elif verbose:  # at once, so that the frames before any damage are shown
-                    emit(_frame_line(_describe_frame(event, len(streams) + 1).values()))
-            size = reader.position
-    original_size = sum(stream.original_size for stream in streams)
+        if not verbose:
+            totals = _read_indexes(source) or _walk(source, None)
+        elif as_json:
+            totals = _walk(source, frames.append)
+        else:  # each frame at once, so that those before any damage are shown
+            emit(f"{printable(source.name)}\n{_frame_line(_FRAME_COLUMNS)}")
+            totals = _walk(source, lambda frame: emit(_frame_line(frame.values())))
     return {
         "file": name,
-        "streams": len(streams),
-        "frames": sum(stream.frame_count for stream in streams),
-        "codecs": [c for k, c in FRAME_KINDS.items() if any(s.kinds >> k & 1 for s in streams)],
-        "compressed_size": size,
-        "original_size": original_size,
-        "ratio": original_size / size,
-        "vocabularies": sorted(filter(None, {stream.header.vocabulary_id for stream in streams})),
+        "streams": totals.streams,
+        "frames": totals.frames,
+        "codecs": [codec for kind, codec in FRAME_KINDS.items() if totals.kinds >> kind & 1],
+        "compressed_size": totals.size,
+        "original_size": totals.original_size,
+        "ratio": totals.original_size / totals.size,
+        "vocabularies": sorted(filter(None, totals.vocabularies)),
         **({"frame_list": frames} if verbose else {}),
     }
 

@@ -85,6 +85,11 @@ def format_size(size: float) -> str:
     return f"{size:.0f} B" if unit == "B" else f"{size:.1f} {unit}"
 
 
+def as_operand(name: str) -> str:
+    """The name, spelt so that it cannot be taken for an option."""
+    return f"./{name}" if name.startswith("-") and name != "-" else name
+
+
 def command_line(*words: str) -> str:
     """A command that the user can paste."""
     import shlex

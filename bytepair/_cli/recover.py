@@ -1,16 +1,22 @@
 """`bytepair recover`."""
 
-from bytepair._cli.inputs import Input, identities, load_vocabulary
-from bytepair._cli.messages import Refusal, complain
+from bytepair._cli.inputs import Input, identities, is_bytepair_file, load_vocabulary
+from bytepair._cli.messages import Refusal, UsageError, complain
 from bytepair._cli.outputs import open_output
 from bytepair._recover import Recovery
 
 
 def recover_file(name: str, destination: str, vocabulary_path: str | None, force: bool) -> int:
+    if "" in (name, destination):
+        raise UsageError("a file name is empty")
     vocabulary = load_vocabulary(vocabulary_path)
     inputs = identities([name, vocabulary_path])
+    if is_bytepair_file(destination):  # as when `recover -f *.bpe` matches two files
+        raise Refusal(f"{destination} is a bytepair file, which recover never replaces")
     damaged = False
     with Input(name) as source, open_output(destination, force, inputs, source) as output:
+        if source.is_terminal:
+            raise Refusal("compressed data is not read from a terminal")
         for item in Recovery(source.read_some, vocabulary):
             if isinstance(item, str):
                 complain(f"{source.name}: {item}")

@@ -10,7 +10,7 @@ from bytepair._cli.job import Job
 from bytepair._cli.outputs import Output
 from bytepair._codecs import Frame, decode_frame
 from bytepair._container import Bytes
-from bytepair._levels import MAX_DECODING_QUEUE
+from bytepair._levels import MAX_DECODING_QUEUE, MIB
 from bytepair._reader import NO_BODIES, FrameReader, read_frames
 from bytepair._seek import StreamMap
 from bytepair._sources import FileSource
@@ -72,8 +72,12 @@ def decompress(
     with OrderedPool[memoryview](job.thread_count(), write, MAX_DECODING_QUEUE) as pool:
         source.on_idle = pool.drain
         for frame in frames:
-            pool.submit(partial(decode, frame), frame.record.original_size)
-            if frame.start + frame.record.original_size >= stop:
+            end = frame.start + frame.record.original_size
+            if end <= MIB:  # a small file is done sooner than threads can be started
+                pool.run(partial(decode, frame))
+            else:
+                pool.submit(partial(decode, frame), frame.record.original_size)
+            if end >= stop:
                 break
 
 

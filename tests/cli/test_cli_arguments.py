@@ -1,0 +1,89 @@
+"""The step before typer, and the usage errors."""
+
+import itertools
+import re
+import sys
+
+import pytest
+import typer
+from processes import PACKED, execute, put
+from support import BYTEPAIR, PROSE
+
+from bytepair._cli import app, arguments
+from bytepair._cli.arguments import FILTER, OPTIONS_WITH_VALUES, normalise, recognise
+from bytepair._cli.job import check_usage
+from bytepair._cli.messages import UsageError
+
+COMMANDS = typer.main.get_command(app.app).commands
+
+
+@pytest.mark.parametrize("command", ["", "c", "d", "compress", "decompress"])
+def test_plain_forms_give_the_job_that_typer_gives(command):
+    options = ["-d", "-c", "-f", "-k", "-q", "-3", "-19", "--fast --best", "-T 2", "-dc1T04"]
+    for option, operands in zip(options, itertools.cycle(["", "a", "- b", "c d e"])):
+        words = normalise(f"{command} {option} {operands}".split())
+        assert recognise(words) == app.parse(words), words
+
+
+@pytest.mark.parametrize("form", ["c -T", "c -T x", "c -T ²", "c -- -x", "c -v", "-t a", "list a"])
+def test_other_forms_are_left_to_typer(form):
+    assert recognise(normalise(form.split())) is None
+
+
+@pytest.mark.parametrize("command", ["c", "d", FILTER])
+def test_the_options_with_values_are_typers(command):
+    options = [p for p in COMMANDS[command].params if p.param_type_name == "option"]
+    assert {name for p in options if not p.is_flag for name in p.opts} == OPTIONS_WITH_VALUES
+
+
+def test_no_command_is_taken_for_a_file():
+    assert set(COMMANDS) - {FILTER} <= {*arguments._ACTIONS, *arguments._OTHER_COMMANDS}
+
+
+@pytest.mark.parametrize("form", ["c -o -9", "c -o-9", "c -fo -9", "c --output=-9"])
+def test_a_value_is_not_taken_for_a_level(form):
+    job = app.parse(normalise(form.split()))
+    assert (job.output, job.level) == ("-9", 2)
+
+
+@pytest.mark.parametrize("form", ["c -3 a b", "d a.bpe b", "-dc -T2 a.bpe"])
+def test_plain_forms_import_nothing_slow(form):
+    put("a", PROSE)
+    put("a.bpe", PACKED)
+    result = execute(sys.executable, "-X", "importtime", BYTEPAIR, *form.split())
+    imported = set(re.findall(r"\| +([a-z]\w*)", result.stderr.decode()))
+    assert result.returncode == 0 and "bytepair" in imported
+    assert not imported & {"typer", "rich", "zstandard", "concurrent", "dataclasses", "tempfile"}
+
+
+@pytest.mark.parametrize(
+    "form, words",
+    [
+        ("c a b c", "`bytepair c -m a b c`"),
+        ("a", "`bytepair c a`"),
+        ("-d a", "`bytepair d a`"),
+        ("-2 c a", "the first argument is not a command"),
+        ("c a -o x -c", "-o names"),
+        ("c a b -o x", "-o names"),
+        ("-t a -o x", "takes no -o"),
+        ("c -19 a", "not 19"),
+        ("c -0 a", "not 0"),
+        ("c -T 999 a", "threads"),
+        ("c --chunk-size 65M a", "chunk size"),
+        ("c --chunk-size big a", "--chunk-size"),
+        ("c --flush-interval nan a", "--flush-interval"),
+        ("c --format zip a", "--format"),
+        ("c --format 1994 --rm a", "no checksum"),
+        ("d --format 1994 --rm a b", "no checksum"),
+        ("c --range 1:2 a", "--range"),
+        ("d --range 1:2 --rm a b", "--rm"),
+        ("d --range 2:1 a b", "--range"),
+        ("d --range 5 a b", "--range"),
+        ("c --nonsense a", "`bytepair c --help`"),
+        ("c a -o", "-o"),
+        ("c a ", "name is empty"),
+    ],
+)
+def test_usage_errors_say_what_is_wrong(form, words):
+    with pytest.raises(UsageError, match=re.escape(words)):
+        check_usage(app.parse(normalise(form.split(" "))))
