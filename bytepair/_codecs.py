@@ -5,13 +5,13 @@ from typing import NamedTuple
 from zlib_ng.zlib_ng import crc32
 
 from bytepair import _core
-from bytepair._container import CLASSIC, KINDS, STORED, Bytes, Record
+from bytepair._container import CLASSIC, KINDS, STORED, VOCABULARY, WIDE, Bytes, Record
 from bytepair._errors import DamageError
 from bytepair._levels import LEVELS
 from bytepair._vocabulary import Vocabulary
 
-_ENCODERS = {CLASSIC: _core.classic_encode}
-_DECODERS = {CLASSIC: _core.classic_decode}
+_ENCODERS = {CLASSIC: _core.classic_encode, WIDE: _core.wide_encode}
+_DECODERS = {CLASSIC: _core.classic_decode, WIDE: _core.wide_decode}
 
 
 class Encoded(NamedTuple):
@@ -31,6 +31,8 @@ class Frame(NamedTuple):
 def encode_chunk(chunk: Bytes, level: int, vocabulary: Vocabulary | None) -> Encoded:
     """The smallest of the chunk's codings. The chunk must not change meanwhile."""
     kind, body = STORED, chunk
+    if vocabulary is not None and len(record := vocabulary.compress(chunk)) < len(body):
+        kind, body = VOCABULARY, record
     level_kind = LEVELS[level].kind
     if smaller := _ENCODERS[level_kind](chunk, level, len(body) - 1):
         kind, body = level_kind, smaller
@@ -43,6 +45,12 @@ def decode_into(out: memoryview, frame: Frame, vocabulary: Vocabulary | None) ->
     try:
         if kind == STORED:
             out[:] = frame.body
+        elif kind == VOCABULARY:
+            assert vocabulary is not None  # the reader has checked
+            chunk = vocabulary._tokenizer.decompress(bytes(frame.body), len(out))
+            if chunk is None or len(chunk) != len(out):
+                raise ValueError("it does not expand to its size")
+            out[:] = chunk
         else:
             _DECODERS[kind](frame.body, out)
         if crc32(out) != frame.record.check:

@@ -1,5 +1,6 @@
 """The C extension. Invalid data is a ValueError whose text completes "it is invalid: ..."."""
 
+from collections.abc import Callable
 from typing import final
 
 from typing_extensions import Buffer
@@ -13,10 +14,33 @@ def classic_encode(chunk: Buffer, level: int, room: int, kernel: int = 0, /) -> 
 def classic_decode(body: Buffer, out: Buffer, kernel: int = 0, /) -> None:
     """Fill `out`, which has exactly the original size."""
 
+def wide_encode(chunk: Buffer, level: int, room: int, kernel: int = 0, /) -> bytes | None: ...
+def wide_decode(body: Buffer, out: Buffer, kernel: int = 0, /) -> None: ...
 def gage_encode(chunk: Buffer, level: int, room: int, kernel: int = 0, /) -> bytes | None: ...
 def gage_decode(block: Buffer, out: Buffer, kernel: int = 0, /) -> None: ...
 def gage_measure(data: Buffer, /) -> tuple[int, int] | None:
     """The first block's size and its original's, or None if the block is not all there."""
+
+def train(
+    text: Buffer, ends: Buffer, size: int, report: Callable[[int], object], /
+) -> tuple[bytes, int]:
+    """A .bpv body and its token count, which is under `size` if the pairs ran out.
+
+    `ends` holds, as 32-bit integers, where each sample ends in `text`.
+    """
+
+@final
+class Tokenizer:
+    """A loaded vocabulary."""
+
+    def __new__(cls, body: bytes, size: int, /) -> Tokenizer: ...
+    def merges(self) -> list[tuple[int, int]]:
+        """The parts of each token from 256 on."""
+
+    def encode(self, data: bytes, /) -> list[int]: ...
+    def compress(self, record: bytes, /) -> bytes: ...
+    def decompress(self, packed: bytes, limit: int, /) -> bytes | None:
+        """The record, or None if it is longer than the limit."""
 
 @final
 class Draft:

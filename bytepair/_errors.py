@@ -15,3 +15,7 @@ class TruncatedError(BytepairError, EOFError):
 
 class DamageError(BytepairError):
     """A check failed in what is known to be bytepair data, so recovery may help."""
+
+
+class UnusableInputError(BytepairError, ValueError):
+    """An argument that is also data, such as samples or token ids, cannot be used."""

@@ -4,7 +4,7 @@ import operator
 import sys
 from typing import NamedTuple
 
-from bytepair._container import CLASSIC, MAX_CHUNK_SIZE
+from bytepair._container import CLASSIC, MAX_CHUNK_SIZE, WIDE
 
 MIB = 1 << 20
 DEFAULT_LEVEL = 2
@@ -24,6 +24,12 @@ LEVELS = {
     1: Level(CLASSIC, MIB, 6),
     2: Level(CLASSIC, MIB, 6),
     3: Level(CLASSIC, MIB, 6),
+    4: Level(WIDE, MIB, 48),
+    5: Level(WIDE, MIB, 48),
+    6: Level(WIDE, 2 * MIB, 48),
+    7: Level(WIDE, 4 * MIB, 48),
+    8: Level(WIDE, 8 * MIB, 48),
+    9: Level(WIDE, 8 * MIB, 48),
 }
 
 

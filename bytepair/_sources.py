@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import errno
 import io
+import os
 from typing import IO, TYPE_CHECKING, Protocol
 
 from bytepair._container import Bytes
@@ -135,3 +136,8 @@ def flush_all(file: IO[bytes]) -> None:
             return file.flush()
         except BlockingIOError:
             _wait_for(file, writing=True)
+
+
+def temporary_beside(path: str) -> str:
+    """A new name in the same folder. It is short, since the path's own may be at the limit."""
+    return os.path.join(os.path.dirname(path), f".bytepair-{os.urandom(6).hex()}.tmp")

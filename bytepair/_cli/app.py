@@ -218,6 +218,54 @@ def bench(
     return partial(run_bench, files or [], levels, records, threads, as_json, plot)
 
 
+@app.command(epilog=_examples("bytepair explain aaabdaaabac"))
+def explain(
+    text: Annotated[str | None, Argument(metavar="TEXT", show_default=False)] = None,
+    file: Annotated[str | None, Option("--file", metavar="F", help="Take the text from F.")] = None,
+) -> Action:
+    """Show byte pair encoding at work, step by step."""
+    from bytepair._cli.explain import explain
+
+    return partial(explain, text, file)
+
+
+@app.command(
+    epilog=_examples(
+        "bytepair train --lines old.log -o logs.bpv --size 16384",
+        "bytepair train corpus/*.txt -o words.bpv --size 50000 --export tokenizer.json",
+    )
+)
+def train(
+    output: Annotated[str, Option("-o", "--output", metavar="V.bpv", help="The file to write.")],
+    size: Annotated[int, Option(metavar="N", help="The number of tokens, the 256 bytes included.")],
+    samples: Annotated[list[str] | None, Argument(metavar="SAMPLE...", show_default=False)] = None,
+    lines: Annotated[bool, Option("--lines", help="Take each line as a sample.")] = False,
+    export: Annotated[
+        str | None, Option(metavar="tokenizer.json", help="Also write it for Hugging Face.")
+    ] = None,
+    force: Annotated[bool, Option("-f", "--force", help="Replace the outputs.")] = False,
+    quiet: options.Quiet = False,
+) -> Action:
+    """Train a vocabulary, for tokenizing and for short data.
+
+    Keep it safe: what is compressed with a vocabulary cannot be read without it.
+    """
+    from bytepair._cli.train import train
+
+    return partial(train, samples or [STANDARD], output, size, lines, export, force, quiet)
+
+
+@app.command()
+def tokenize(
+    vocabulary: Annotated[str, Option("-D", "--vocabulary", metavar="V.bpv")],
+    name: Annotated[str, Argument(metavar="IN", show_default=False)] = STANDARD,
+) -> Action:
+    """Print the ids of the input's tokens or, on a terminal, the tokens in colour."""
+    from bytepair._cli.tokenize import tokenize
+
+    return partial(tokenize, name, vocabulary)
+
+
 def parse(arguments: list[str]) -> Job | Action:
     """What the normalised arguments ask for."""
     try:
@@ -226,6 +274,8 @@ def parse(arguments: list[str]) -> Job | Action:
         command = (
             "" if arguments[0] == FILTER or arguments[0].startswith("-") else f" {arguments[0]}"
         )
-        raise UsageError(f"{error.format_message()} See `bytepair{command} --help`.") from None
+        raise UsageError(
+            f"{error.format_message().rstrip('.')}; see `bytepair{command} --help`"
+        ) from None
     # After --help or --version, typer returns the exit status.
     return result if isinstance(result, Job) or callable(result) else partial(int, result)

@@ -20,7 +20,7 @@ from bytepair._posix import (
     sync_folder,
     widen_pipe,
 )
-from bytepair._sources import write_all
+from bytepair._sources import temporary_beside, write_all
 
 
 class Output:
@@ -122,8 +122,7 @@ def open_output(
         return
     if not force and os.path.lexists(name):
         raise _exists(name)
-    # The name is short, since the output's may be as long as a name can be.
-    temporary = os.path.join(os.path.dirname(name), f".bytepair-{os.urandom(6).hex()}.tmp")
+    temporary = temporary_beside(name)
 
     def discard() -> None:
         with suppress(OSError):

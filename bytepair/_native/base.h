@@ -34,6 +34,8 @@ typedef enum {
     BAD_REFERENCE,
     BAD_COUNT,
     LEFTOVER,
+    DUPLICATE,
+    INTERRUPTED, /* by the caller */
 } Status;
 
 /* Marks every check on untrusted data. */

@@ -3,6 +3,7 @@
 
 #include "classic.h"
 #include "gage.h"
+#include "wide.h"
 
 PyObject *raise_status(Status status)
 {
@@ -18,15 +19,15 @@ PyObject *raise_status(Status status)
         [BAD_REFERENCE] = "it refers to something that does not exist",
         [BAD_COUNT] = "a count in it is out of range",
         [LEFTOVER] = "it goes on past its end",
+        [DUPLICATE] = "it holds the same token twice",
     };
+    if (status == INTERRUPTED) /* by an exception, which stands */
+        return NULL;
     if (status == NO_MEMORY)
         return PyErr_NoMemory();
     PyErr_SetString(PyExc_ValueError, causes[status]);
     return NULL;
 }
-
-typedef Status Encoder(const Kernel *, unsigned level, const uint8_t *, size_t, Sink *);
-typedef Status Decoder(const Kernel *, const uint8_t *, size_t, Sink *);
 
 static PyObject *encode_with(Encoder *encoder, int lowest_level, int highest_level, PyObject *args)
 {
@@ -88,6 +89,16 @@ static PyObject *py_classic_decode(PyObject *Py_UNUSED(module), PyObject *args)
     return decode_with(classic_decode, args);
 }
 
+static PyObject *py_wide_encode(PyObject *Py_UNUSED(module), PyObject *args)
+{
+    return encode_with(wide_encode, 4, 9, args);
+}
+
+static PyObject *py_wide_decode(PyObject *Py_UNUSED(module), PyObject *args)
+{
+    return decode_with(wide_decode, args);
+}
+
 static PyObject *py_gage_encode(PyObject *Py_UNUSED(module), PyObject *args)
 {
     return encode_with(gage_encode, 1, 3, args);
@@ -143,10 +154,8 @@ static PyObject *draft_new(PyTypeObject *type, PyObject *args, PyObject *Py_UNUS
 
 static void draft_dealloc(PyObject *self)
 {
-    PyObject *type = (PyObject *)Py_TYPE(self);
     Py_XDECREF(((Draft *)self)->bytes);
-    PyObject_Free(self);
-    Py_DECREF(type);
+    free_instance(self);
 }
 
 static int draft_get_buffer(PyObject *self, Py_buffer *view, int flags)
@@ -184,7 +193,7 @@ static int add_type(PyObject *module, PyType_Spec *spec)
 
 static int add_types(PyObject *module)
 {
-    return add_type(module, &draft_spec);
+    return add_type(module, &draft_spec) < 0 ? -1 : add_type(module, &tokenizer_spec);
 }
 
 static PyModuleDef definition = {
@@ -194,6 +203,9 @@ static PyModuleDef definition = {
         (PyMethodDef[]){
             {"classic_encode", py_classic_encode, METH_VARARGS, NULL},
             {"classic_decode", py_classic_decode, METH_VARARGS, NULL},
+            {"wide_encode", py_wide_encode, METH_VARARGS, NULL},
+            {"wide_decode", py_wide_decode, METH_VARARGS, NULL},
+            {"train", py_train, METH_VARARGS, NULL},
             {"gage_encode", py_gage_encode, METH_VARARGS, NULL},
             {"gage_decode", py_gage_decode, METH_VARARGS, NULL},
             {"gage_measure", py_gage_measure, METH_VARARGS, NULL},

@@ -19,7 +19,17 @@ static inline void take_gil_back(PyThreadState *state)
         PyEval_RestoreThread(state);
 }
 
+static inline void free_instance(PyObject *self)
+{
+    PyObject *type = (PyObject *)Py_TYPE(self);
+    PyObject_Free(self);
+    Py_DECREF(type);
+}
+
 /* Raises MemoryError or ValueError, and returns NULL. */
 PyObject *raise_status(Status status);
+
+extern PyType_Spec tokenizer_spec;
+PyObject *py_train(PyObject *module, PyObject *args);
 
 #endif

@@ -48,6 +48,10 @@ typedef struct {
     Status (*expand)(struct Expander *expander, const uint8_t *payload, size_t size, Sink *sink);
 } Kernel;
 
+/* What every codec of whole chunks offers. */
+typedef Status Encoder(const Kernel *, unsigned level, const uint8_t *in, size_t size, Sink *);
+typedef Status Decoder(const Kernel *, const uint8_t *in, size_t size, Sink *);
+
 /* The kernels that this processor can run, fastest first; NULL past the last, the portable one. */
 const Kernel *kernel_at(unsigned index);
 

@@ -7,9 +7,11 @@ import zstandard
 from bytepair._cli.bench.measure import Codec, Result, measure
 from bytepair._cli.bench.samples import Sample
 from bytepair._cli.messages import Refusal
-from bytepair._vocabulary import Vocabulary, suggested_size
+from bytepair._training import Samples, suggested_size
+from bytepair._vocabulary import Vocabulary
 
 _ZSTD_LEVELS = (3, 19)
+_MAX_TOKENS = 16384
 _DICTIONARY_SIZE = 112640  # what `zstd --train` makes
 
 
@@ -46,10 +48,11 @@ def measure_records(sample: Sample) -> Result:
         raise Refusal(
             f"{sample.name}: {len(lines)} lines are too few for zstd to train on"
         ) from None
-    vocabulary = train_up_to(training, suggested_size(sum(map(len, training))))
+    size = min(suggested_size(sum(map(len, training))), _MAX_TOKENS)
+    vocabulary = Vocabulary.from_bytes(Samples(training).train(size, exact=False))
     codecs = [_one_by_one("bytepair vocabulary", vocabulary.compress, vocabulary.decompress)]
     codecs += [_zstd(level, dictionary, len(sample.data) // len(lines)) for level in _ZSTD_LEVELS]
-    note = f"{len(records):,} lines, with {len(vocabulary):,} tokens trained on the {len(training):,} before"
+    note = f"{len(records):,} lines, {len(vocabulary):,} tokens trained on the earlier half"
     return measure(
         sample._replace(note="; ".join(filter(None, (note, sample.note)))), records, codecs
     )

@@ -1,0 +1,206 @@
+/* bytepair._core.train and bytepair._core.Tokenizer. */
+#include "binding.h"
+
+#include "train.h"
+
+/* Most records need no more than this, which saves an allocation a call. */
+enum { STACK_BYTES = 4096 };
+
+typedef struct {
+    PyObject *callback;
+    PyThreadState *state;
+} Reporter;
+
+static bool report(void *context, uint32_t size)
+{
+    Reporter *reporter = context;
+    PyEval_RestoreThread(reporter->state);
+    PyObject *result =
+        PyErr_CheckSignals() < 0 ? NULL : PyObject_CallFunction(reporter->callback, "I", size);
+    Py_XDECREF(result);
+    reporter->state = PyEval_SaveThread();
+    return result != NULL;
+}
+
+static bool are_valid(const Samples *samples, size_t text_size)
+{
+    uint32_t start = 0;
+    for (size_t i = 0; i < samples->count; start = samples->ends[i++])
+        if (samples->ends[i] <= start)
+            return false;
+    return start == text_size && text_size <= MAX_TRAINING_SIZE;
+}
+
+PyObject *py_train(PyObject *Py_UNUSED(module), PyObject *args)
+{
+    Py_buffer text, ends;
+    uint32_t size;
+    Reporter reporter;
+    if (!PyArg_ParseTuple(args, "y*y*IO", &text, &ends, &size, &reporter.callback))
+        return NULL;
+    Samples samples = {text.buf, ends.buf, (size_t)ends.len / sizeof(uint32_t)};
+    Status status = BAD_COUNT;
+    uint8_t *body = NULL;
+    Sink sink = {0};
+    if (size >= 256 && size <= MAX_TOKENS && are_valid(&samples, (size_t)text.len)) {
+        status = NO_MEMORY;
+        if ((body = NEW_ARRAY(uint8_t, max_body_size(size)))) {
+            sink = (Sink){body, body + max_body_size(size)};
+            reporter.state = PyEval_SaveThread();
+            status = vocabulary_train(&samples, &size, (Progress){report, &reporter}, &sink);
+            PyEval_RestoreThread(reporter.state);
+        }
+    }
+    PyObject *result = status == OK
+                           ? Py_BuildValue("y#I", body, (Py_ssize_t)(sink.next - body), size)
+                           : raise_status(status);
+    free(body);
+    PyBuffer_Release(&text);
+    PyBuffer_Release(&ends);
+    return result;
+}
+
+typedef struct {
+    PyObject ob_base;
+    Vocabulary *vocabulary;
+} Tokenizer;
+
+static const Vocabulary *vocabulary_of(PyObject *self)
+{
+    return ((Tokenizer *)self)->vocabulary;
+}
+
+static PyObject *tokenizer_new(PyTypeObject *type, PyObject *args, PyObject *Py_UNUSED(keywords))
+{
+    const char *body;
+    Py_ssize_t body_size;
+    uint32_t size, culprit = 0;
+    if (!PyArg_ParseTuple(args, "y#I", &body, &body_size, &size))
+        return NULL;
+    Tokenizer *self = (Tokenizer *)PyType_GenericAlloc(type, 0);
+    if (!self)
+        return NULL;
+    Status status = vocabulary_load((const uint8_t *)body, (size_t)body_size, size,
+                                    &self->vocabulary, &culprit);
+    if (status == OK)
+        return (PyObject *)self;
+    Py_DECREF((PyObject *)self);
+    const char *fault = status == BAD_REFERENCE ? "is made of a token that does not come before it"
+                        : status == TOO_LONG    ? "is longer than 128 bytes"
+                        : status == DUPLICATE   ? "has the same bytes as another"
+                                                : NULL;
+    return fault ? PyErr_Format(PyExc_ValueError, "token %u %s", culprit, fault)
+                 : raise_status(status);
+}
+
+static void tokenizer_dealloc(PyObject *self)
+{
+    vocabulary_free(((Tokenizer *)self)->vocabulary);
+    free_instance(self);
+}
+
+static PyObject *tokenizer_merges(PyObject *self, PyObject *Py_UNUSED(args))
+{
+    const Vocabulary *vocabulary = vocabulary_of(self);
+    PyObject *merges = PyList_New(vocabulary->size - 256);
+    for (uint32_t id = 256; merges && id < vocabulary->size; id++) {
+        PyObject *pair =
+            Py_BuildValue("II", vocabulary->merges[id].left, vocabulary->merges[id].right);
+        if (!pair || PyList_SetItem(merges, id - 256, pair) < 0)
+            Py_CLEAR(merges);
+    }
+    return merges;
+}
+
+static PyObject *tokenizer_encode(PyObject *self, PyObject *data)
+{
+    char *in;
+    Py_ssize_t size;
+    if (PyBytes_AsStringAndSize(data, &in, &size) < 0)
+        return NULL;
+    if ((size_t)size > MAX_CHUNK_SIZE)
+        return raise_status(TOO_LONG);
+    uint32_t *ids = NEW_ARRAY(uint32_t, size);
+    size_t count = 0;
+    PyThreadState *state = release_gil_for((size_t)size);
+    Status status =
+        ids ? tokenize(vocabulary_of(self), (uint8_t *)in, (size_t)size, ids, &count) : NO_MEMORY;
+    take_gil_back(state);
+    PyObject *list = status == OK ? PyList_New((Py_ssize_t)count) : raise_status(status);
+    for (size_t i = 0; list && i < count; i++) {
+        PyObject *id = PyLong_FromLong((long)ids[i]);
+        if (!id || PyList_SetItem(list, (Py_ssize_t)i, id) < 0)
+            Py_CLEAR(list);
+    }
+    free(ids);
+    return list;
+}
+
+static PyObject *tokenizer_compress(PyObject *self, PyObject *data)
+{
+    char *in;
+    Py_ssize_t size;
+    if (PyBytes_AsStringAndSize(data, &in, &size) < 0)
+        return NULL;
+    uint8_t few[STACK_BYTES], *out = size < STACK_BYTES ? few : NEW_ARRAY(uint8_t, size);
+    if (!out)
+        return PyErr_NoMemory();
+    Sink sink = {out, out + size + 1};
+    PyThreadState *state = release_gil_for((size_t)size);
+    Status status = record_encode(vocabulary_of(self), (uint8_t *)in, (size_t)size, &sink);
+    take_gil_back(state);
+    PyObject *packed = status == OK ? PyBytes_FromStringAndSize((char *)out, sink.next - out)
+                                    : raise_status(status);
+    if (out != few)
+        free(out);
+    return packed;
+}
+
+static PyObject *tokenizer_decompress(PyObject *self, PyObject *const *args, Py_ssize_t count)
+{
+    char *in;
+    Py_ssize_t size, limit;
+    if (count != 2)
+        return PyErr_Format(PyExc_TypeError, "expected a record and a limit");
+    if (PyBytes_AsStringAndSize(args[0], &in, &size) < 0)
+        return NULL;
+    if ((limit = PyLong_AsSsize_t(args[1])) < 0)
+        return PyErr_Occurred() ? NULL : raise_status(BAD_COUNT);
+    /* A record does not give its size, so the room grows until it fits. */
+    uint8_t few[STACK_BYTES], *out = few;
+    for (size_t room = MIN((size_t)limit, STACK_BYTES);; out = NEW_ARRAY(uint8_t, room)) {
+        if (!out)
+            return PyErr_NoMemory();
+        Sink sink = {out, out + room};
+        PyThreadState *state = release_gil_for((size_t)size);
+        Status status = record_decode(vocabulary_of(self), (uint8_t *)in, (size_t)size, &sink);
+        take_gil_back(state);
+        PyObject *record =
+            status == OK ? PyBytes_FromStringAndSize((char *)out, sink.next - out) : NULL;
+        if (out != few)
+            free(out);
+        if (status != TOO_LONG)
+            return status == OK ? record : raise_status(status);
+        if (room == (size_t)limit)
+            return Py_NewRef(Py_None);
+        room = MIN(2 * MAX(room, (size_t)size), (size_t)limit);
+    }
+}
+
+static PyMethodDef methods[] = {
+    {"merges", tokenizer_merges, METH_NOARGS, NULL},
+    {"encode", tokenizer_encode, METH_O, NULL},
+    {"compress", tokenizer_compress, METH_O, NULL},
+    {"decompress", (PyCFunction)(void (*)(void))tokenizer_decompress, METH_FASTCALL, NULL},
+    {0},
+};
+
+PyType_Spec tokenizer_spec = {
+    .name = "bytepair._core.Tokenizer",
+    .basicsize = sizeof(Tokenizer),
+    .flags = Py_TPFLAGS_DEFAULT,
+    .slots = (PyType_Slot[]){{Py_tp_new, tokenizer_new},
+                             {Py_tp_dealloc, tokenizer_dealloc},
+                             {Py_tp_methods, methods},
+                             {0}},
+};

@@ -1,0 +1,94 @@
+#include "grammar.h"
+
+Status start_grammar(Grammar *grammar, size_t max_rules, size_t max_parts)
+{
+    *grammar = (Grammar){NEW_ARRAY(Symbol, 256 + max_rules), NEW_ARRAY(uint32_t, max_parts), 256};
+    if (!grammar->symbols || !grammar->parts)
+        return NO_MEMORY;
+    for (unsigned byte = 0; byte <= 256; byte++)
+        grammar->symbols[byte] = (Symbol){.length = 1, .first_byte = (uint8_t)byte};
+    return OK;
+}
+
+uint32_t close_rule(Grammar *grammar, const uint32_t *end)
+{
+    Symbol *symbols = grammar->symbols, *rule = &symbols[grammar->symbol_count];
+    const uint32_t *part = grammar->parts + rule->first_part;
+    rule->first_byte = symbols[*part].first_byte;
+    uint32_t length = 0;
+    while (part < end)
+        length += symbols[*part++].length;
+    rule->length = length;
+    rule[1].first_part = (uint32_t)(end - grammar->parts);
+    return grammar->symbol_count++;
+}
+
+void free_grammar(Grammar *grammar)
+{
+    free(grammar->symbols);
+    free(grammar->parts);
+    *grammar = (Grammar){0};
+}
+
+uint32_t count_uses(Grammar *grammar)
+{
+    uint32_t root = grammar->symbol_count - 1, total = 0;
+    for (uint32_t id = 0; id <= root; id++)
+        grammar->symbols[id].uses = id == root;
+    for (uint32_t id = root; id >= 256; id--)
+        if (grammar->symbols[id].uses)
+            for (const uint32_t *part = parts_begin(grammar, id); part < parts_end(grammar, id);
+                 part++, total++)
+                grammar->symbols[*part].uses++;
+    return total;
+}
+
+typedef struct {
+    const Grammar *grammar;
+    const uint8_t *text;
+    Script *script;
+    size_t at;
+    /* For each symbol: its id in the script, and the token after its last use; 0 until then. */
+    struct {
+        uint32_t id, last_end;
+    } * seen;
+} Scribe;
+
+static void write_out(Scribe *scribe, uint32_t rule)
+{
+    const Grammar *grammar = scribe->grammar;
+    Script *script = scribe->script;
+    for (const uint32_t *part = parts_begin(grammar, rule), *end = parts_end(grammar, rule);
+         part < end; part++) {
+        uint32_t id = scribe->seen[*part].id, last_end = scribe->seen[*part].last_end;
+        if (!id && *part >= 256) {
+            uint32_t first = script->token_count;
+            write_out(scribe, *part);
+            scribe->seen[*part].id =
+                add_rule(script, script->token_count, script->token_count - first,
+                         grammar->symbols[*part].first_byte);
+            continue;
+        }
+        if (last_end)
+            add_token(script, id, last_end, 1, scribe->text, scribe->at);
+        else
+            add_token(script, id, script->symbols[id].end, script->symbols[id].count, scribe->text,
+                      scribe->at);
+        scribe->seen[*part].last_end = script->token_count;
+        scribe->at += grammar->symbols[*part].length;
+    }
+}
+
+Status script_from_grammar(const Grammar *grammar, const uint8_t *text, Script *script)
+{
+    uint32_t count = grammar->symbol_count;
+    TRY(start_script(script, grammar->symbols[count].first_part, count));
+    Scribe scribe = {grammar, text, script, 0, calloc(count, sizeof *scribe.seen)};
+    if (!scribe.seen)
+        return NO_MEMORY;
+    for (uint32_t byte = 0; byte < 256; byte++)
+        scribe.seen[byte].id = byte;
+    write_out(&scribe, count - 1);
+    free(scribe.seen);
+    return OK;
+}

@@ -1,0 +1,47 @@
+/* The order-1 model that wide frames and vocabularies share: see "Models" in docs/format.md.
+ * A token is coded as its list, which is the group of its first byte and its class of frequency,
+ * then its index in that list. The context of the byte before it picks the code for the list. */
+#ifndef BYTEPAIR_MODEL_H
+#define BYTEPAIR_MODEL_H
+
+#include "huffman.h"
+
+enum { MAX_PARTS = 16, CLASSES = 24, MAX_LISTS = MAX_PARTS * CLASSES, FIRST_PREVIOUS_BYTE = '\n' };
+
+/* The byte values, divided into 1 to MAX_PARTS parts. */
+typedef struct {
+    unsigned count;
+    uint8_t part_of[256];
+} Partition;
+
+typedef struct {
+    Partition groups, contexts;
+    /* The main code of each context: `extra_symbols` of the user's own, then one for each list. */
+    uint8_t lengths[MAX_PARTS][MAX_ALPHABET];
+} Model;
+
+static inline unsigned list_of(const Model *model, uint8_t first_byte, unsigned class)
+{
+    return model->groups.part_of[first_byte] * CLASSES + class;
+}
+
+/* For each byte value, how often each of up to MAX_ALPHABET things goes with it. */
+typedef uint32_t Tally[256][MAX_ALPHABET];
+
+/* Puts bytes whose rows are alike together, in as many parts as save `part_cost` bits each. */
+Status find_partition(Tally tally, unsigned columns, unsigned max_parts, unsigned part_cost,
+                      Partition *partition);
+
+/* Groups from a tally of [first byte][previous byte]. */
+Status find_groups(Tally boundaries, unsigned max_groups, Partition *groups);
+
+/* Groups and contexts from the same tally, which becomes one of [previous byte][group]. */
+Status find_contexts(Tally boundaries, Partition *groups, Partition *contexts);
+
+/* The sum of the rows in one part. */
+void sum_part(Tally tally, const Partition *partition, unsigned part, uint32_t sum[MAX_ALPHABET]);
+
+void put_model(BitWriter *writer, const Model *model, unsigned extra_symbols, unsigned max_bits);
+Status get_model(BitReader *reader, Model *model, unsigned extra_symbols, unsigned max_bits);
+
+#endif

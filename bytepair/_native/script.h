@@ -1,0 +1,76 @@
+/* A chunk as tokens, with each rule written out where it first occurs. Both ways of finding rules
+ * end in a script; plan_script then decides how each token is coded, and write_script codes it. */
+#ifndef BYTEPAIR_SCRIPT_H
+#define BYTEPAIR_SCRIPT_H
+
+#include "wide.h"
+
+enum { UNLISTED = CLASSES };
+
+/* Symbols below 256 are the bytes, and the others are rules. */
+typedef struct {
+    uint32_t end, count; /* a rule is the `count` tokens before token `end` */
+    uint32_t refs;       /* its uses as one token; once planned, those that are REFs */
+    union {
+        uint32_t gain;  /* while planning: what its REFs save over COPYs */
+        uint32_t index; /* while writing: its place in its list */
+    };
+    int16_t ref_cost;
+    uint8_t first_byte;
+    uint8_t class; /* UNLISTED for a rule that is only ever copied */
+} ScriptSymbol;
+
+typedef struct {
+    uint32_t symbol;
+    /* A rule as a COPY: of its last use as one token, or else of the tokens that make it. */
+    uint32_t gap;
+    uint8_t gap_bucket, count_bucket;
+    uint8_t previous_byte;
+    bool prefers_ref; /* it is a REF if this is set and its symbol is listed */
+} Token;
+
+typedef struct {
+    Token *tokens;
+    ScriptSymbol *symbols;
+    uint32_t token_count, symbol_count;
+} Script;
+
+/* Makes room for so many tokens and rules, and adds the bytes. */
+Status start_script(Script *script, size_t max_tokens, size_t max_rules);
+void free_script(Script *script);
+
+/* Appends the token at `at` in the text, which repeats the `count` tokens before token `end`. */
+ALWAYS_INLINE void add_token(Script *script, uint32_t symbol, uint32_t end, uint32_t count,
+                             const uint8_t *text, size_t at)
+{
+    uint32_t gap = script->token_count - end;
+    script->tokens[script->token_count++] = (Token){symbol,
+                                                    gap,
+                                                    (uint8_t)bucket_of(gap),
+                                                    (uint8_t)bucket_of(count - 1),
+                                                    at ? text[at - 1] : FIRST_PREVIOUS_BYTE,
+                                                    true};
+    script->symbols[symbol].refs++;
+}
+
+ALWAYS_INLINE uint32_t add_rule(Script *script, uint32_t end, uint32_t count, uint8_t first_byte)
+{
+    script->symbols[script->symbol_count] =
+        (ScriptSymbol){.end = end, .count = count, .first_byte = first_byte};
+    return script->symbol_count++;
+}
+
+ALWAYS_INLINE bool is_ref(const Token *token, const ScriptSymbol *symbol)
+{
+    return token->prefers_ref & (symbol->class != UNLISTED);
+}
+
+/* Merging single pairs helps text, and harms data that is mostly random. */
+Status script_in_one_pass(const uint8_t *text, size_t size, bool merges_pairs, Script *script);
+
+/* Chooses between REF and COPY, and gives each symbol its class. More passes choose better. */
+void plan_script(Script *script, unsigned passes, size_t max_rules);
+
+Status write_script(Script *script, unsigned max_parts, Sink *sink);
+
+#endif

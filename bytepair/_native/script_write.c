@@ -1,0 +1,232 @@
+/* Fits codes to a planned script, and writes it as the body of a wide frame. */
+#include "script.h"
+
+typedef struct {
+    Script *script;
+    Model model;
+    Tally tally;
+    uint32_t side_counts[SIDE_CODES][BUCKETS];
+    uint8_t side_lengths[SIDE_CODES][BUCKETS];
+    CodeEntry main[MAX_PARTS][MAX_ALPHABET], side[SIDE_CODES][BUCKETS];
+    uint32_t list_sizes[MAX_LISTS];
+    /* Listed rules in the order of their definitions, then 0. */
+    uint32_t *definitions;
+} Writer;
+
+static Status order_definitions(Writer *writer)
+{
+    /* A counting sort by the token that each comes before. */
+    const Script *script = writer->script;
+    uint32_t *places = NEW_ZEROS(uint32_t, script->token_count), total = 0;
+    writer->definitions = NEW_ARRAY(uint32_t, script->symbol_count);
+    if (!places || !writer->definitions) {
+        free(places);
+        return NO_MEMORY;
+    }
+    for (uint32_t id = 256; id < script->symbol_count; id++)
+        places[script->symbols[id].end] += script->symbols[id].class != UNLISTED;
+    for (uint32_t token = 0; token < script->token_count; token++) {
+        uint32_t count = places[token];
+        places[token] = total;
+        total += count;
+    }
+    for (uint32_t id = 256; id < script->symbol_count; id++)
+        if (script->symbols[id].class != UNLISTED)
+            writer->definitions[places[script->symbols[id].end]++] = id;
+    writer->definitions[total] = 0;
+    free(places);
+    return OK;
+}
+
+static Status fit_groups(Writer *writer, unsigned max_parts)
+{
+    const Script *script = writer->script;
+    for (const Token *token = script->tokens;
+         max_parts > 1 && token < script->tokens + script->token_count; token++) {
+        const ScriptSymbol *symbol = &script->symbols[token->symbol];
+        writer->tally[symbol->first_byte][token->previous_byte] += is_ref(token, symbol);
+    }
+    TRY(find_groups(writer->tally, max_parts, &writer->model.groups));
+    memset(writer->tally, 0, sizeof writer->tally);
+    return OK;
+}
+
+/* No code is shorter than a bit, which is wasted on a list that is nearly certain, as with random
+ * bytes or digits. So a crowded list's bytes move to its group's unused classes: half of them,
+ * then a quarter, and so on. */
+static void spread_crowded_lists(Writer *writer)
+{
+    enum { MIN_CROWD = 1000 }; /* fewer uses do not repay the longer codes */
+    ScriptSymbol *symbols = writer->script->symbols;
+    uint32_t byte_refs[MAX_LISTS] = {0}, bytes[MAX_LISTS] = {0};
+    bool used[MAX_LISTS] = {0};
+    for (uint32_t id = 0; id < writer->script->symbol_count; id++) {
+        if (symbols[id].class == UNLISTED)
+            continue;
+        unsigned list = list_of(&writer->model, symbols[id].first_byte, symbols[id].class);
+        used[list] = true;
+        bytes[list] += id < 256;
+        byte_refs[list] += id < 256 ? symbols[id].refs : 0;
+    }
+    for (unsigned list = 0; list < MAX_LISTS; list++) {
+        if (byte_refs[list] < MAX(writer->script->token_count / 16, MIN_CROWD))
+            continue;
+        unsigned byte = 0, class = list % CLASSES, first = list - class;
+        for (unsigned spare = first; spare < first + CLASSES && bytes[list] > 1; spare++) {
+            if (used[spare])
+                continue;
+            used[spare] = true;
+            for (uint32_t moving = 1u << floor_log2(bytes[list] - 1); moving; byte++)
+                if (symbols[byte].class == class &&
+                    list_of(&writer->model, (uint8_t)byte, class) == list) {
+                    symbols[byte].class = (uint8_t)(spare - first);
+                    moving--;
+                    bytes[list]--;
+                }
+        }
+    }
+}
+
+ALWAYS_INLINE unsigned main_symbol(const Model *model, const Token *token,
+                                   const ScriptSymbol *symbol)
+{
+    unsigned as_ref = REF_BASE + list_of(model, symbol->first_byte, symbol->class);
+    unsigned as_copy = COPY_BASE + token->count_bucket;
+    return as_copy ^ ((as_copy ^ as_ref) & -(unsigned)is_ref(token, symbol));
+}
+
+static Status fit_codes(Writer *writer, unsigned max_parts)
+{
+    const Script *script = writer->script;
+    Model *model = &writer->model;
+    for (const Token *token = script->tokens; token < script->tokens + script->token_count;
+         token++) {
+        const ScriptSymbol *symbol = &script->symbols[token->symbol];
+        writer->tally[token->previous_byte][main_symbol(model, token, symbol)]++;
+        writer->side_counts[token->count_bucket ? RUN_GAPS : SINGLE_GAPS][token->gap_bucket] +=
+            !is_ref(token, symbol);
+    }
+    for (const uint32_t *id = writer->definitions; *id; id++) {
+        const ScriptSymbol *rule = &script->symbols[*id];
+        writer->tally[script->tokens[rule->end].previous_byte]
+                     [DEFINE_BASE + bucket_of(rule->count - 1)]++;
+        writer->side_counts[RULE_CLASSES][rule->class]++;
+    }
+    unsigned alphabet = REF_BASE + model->groups.count * CLASSES;
+    /* A context's code takes about two bits a symbol to store. */
+    TRY(find_partition(writer->tally, alphabet, max_parts, 2 * alphabet, &model->contexts));
+    for (unsigned context = 0; context < model->contexts.count; context++) {
+        uint32_t counts[MAX_ALPHABET];
+        sum_part(writer->tally, &model->contexts, context, counts);
+        choose_lengths(counts, alphabet, MAIN_BITS, 0, model->lengths[context]);
+        make_encoding_table(model->lengths[context], alphabet, writer->main[context]);
+    }
+    for (unsigned code = 0; code < SIDE_CODES; code++) {
+        choose_lengths(writer->side_counts[code], BUCKETS, SIDE_BITS, 0,
+                       writer->side_lengths[code]);
+        make_encoding_table(writer->side_lengths[code], BUCKETS, writer->side[code]);
+    }
+    return OK;
+}
+
+ALWAYS_INLINE void add_to_list(Writer *writer, ScriptSymbol *symbol)
+{
+    symbol->index =
+        writer->list_sizes[list_of(&writer->model, symbol->first_byte, symbol->class)]++;
+}
+
+static void put_header(Writer *writer, BitWriter *bits)
+{
+    uint8_t classes[256];
+    for (unsigned byte = 0; byte < 256; byte++) {
+        classes[byte] = writer->script->symbols[byte].class;
+        if (classes[byte] != UNLISTED)
+            add_to_list(writer, &writer->script->symbols[byte]);
+    }
+    put_bits(bits, writer->script->token_count - 1, TOKEN_COUNT_BITS);
+    put_model(bits, &writer->model, REF_BASE, MAIN_BITS);
+    put_array(bits, (const uint8_t *)writer->side_lengths, sizeof writer->side_lengths,
+              SIDE_BITS + 1);
+    put_array(bits, classes, 256, CLASSES + 1);
+}
+
+ALWAYS_INLINE void put_number(BitWriter *bits, const CodeEntry *codes, unsigned bucket,
+                              uint32_t number)
+{
+    unsigned raw = bucket_raw_bits(bucket);
+    put_symbol(bits, codes[bucket], (Bits){low_bits(number, raw), raw});
+}
+
+static Status put_tokens(Writer *writer, BitWriter bits, Sink *sink)
+{
+    const Script *script = writer->script;
+    const uint32_t *definition = writer->definitions;
+    uint32_t next_definition = *definition ? script->symbols[*definition].end : UINT32_MAX;
+    for (uint32_t at = 0; at < script->token_count; at++) {
+        const Token *token = &script->tokens[at];
+        const CodeEntry *main = writer->main[writer->model.contexts.part_of[token->previous_byte]];
+        while (at == next_definition) {
+            ScriptSymbol *rule = &script->symbols[*definition++];
+            put_number(&bits, main + DEFINE_BASE, bucket_of(rule->count - 1), rule->count - 1);
+            put_symbol(&bits, writer->side[RULE_CLASSES][rule->class], (Bits){0, 0});
+            add_to_list(writer, rule);
+            next_definition = *definition ? script->symbols[*definition].end : UINT32_MAX;
+        }
+        const ScriptSymbol *symbol = &script->symbols[token->symbol];
+        if (is_ref(token, symbol)) {
+            unsigned list = list_of(&writer->model, symbol->first_byte, symbol->class);
+            put_symbol(&bits, main[REF_BASE + list],
+                       index_bits(symbol->index, extent_of(writer->list_sizes[list])));
+        } else {
+            put_number(&bits, main + COPY_BASE, token->count_bucket, symbol->count - 1);
+            put_number(&bits, writer->side[token->count_bucket ? RUN_GAPS : SINGLE_GAPS],
+                       token->gap_bucket, token->gap);
+        }
+    }
+    return finish_bits(&bits, sink);
+}
+
+static Status write_with(Writer *writer, unsigned max_parts, Sink *sink)
+{
+    TRY(order_definitions(writer));
+    TRY(fit_groups(writer, max_parts));
+    spread_crowded_lists(writer);
+    TRY(fit_codes(writer, max_parts));
+    BitWriter bits = {.sink = *sink};
+    put_header(writer, &bits);
+#ifdef STATS
+    {
+        Script *S = writer->script;
+        long lit = 0, ref = 0, c1 = 0, cm = 0, def = 0;
+        for (uint32_t i = 0; i < S->token_count; i++) {
+            Token *t = &S->tokens[i];
+            if (t->symbol < 256)
+                lit++;
+            else if (is_ref(t, &S->symbols[t->symbol]))
+                ref++;
+            else if (t->count_bucket)
+                cm++;
+            else
+                c1++;
+        }
+        for (uint32_t *d = writer->definitions; *d; d++)
+            def++;
+        __builtin_printf("  hdr %ld G %d C %d lit %ld ref %ld c1 %ld cm %ld def %ld rules %d\n",
+                         bits.sink.next - sink->next, writer->model.groups.count,
+                         writer->model.contexts.count, lit, ref, c1, cm, def, S->symbol_count);
+    }
+#endif
+    return put_tokens(writer, bits, sink);
+}
+
+Status write_script(Script *script, unsigned max_parts, Sink *sink)
+{
+    Writer *writer = calloc(1, sizeof(Writer));
+    if (!writer)
+        return NO_MEMORY;
+    writer->script = script;
+    Status status = write_with(writer, max_parts, sink);
+    free(writer->definitions);
+    free(writer);
+    return status;
+}

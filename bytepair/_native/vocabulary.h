@@ -1,0 +1,70 @@
+/* A trained vocabulary: see "Vocabulary files" in docs/format.md. */
+#ifndef BYTEPAIR_VOCABULARY_H
+#define BYTEPAIR_VOCABULARY_H
+
+#include "trie.h"
+
+enum { MAX_TOKENS = MAX_TRIE_SYMBOLS, MAX_TOKEN_LENGTH = 128, RECORD_CODE_BITS = 12 };
+
+/* Every code leaves these last codes unused, so that no coded record starts with this byte. */
+enum { SPARE_CODES = 1 << (RECORD_CODE_BITS - 8), PLAIN_RECORD = 0xFF };
+
+typedef struct {
+    uint32_t left, right;
+} Merge;
+
+typedef struct {
+    uint32_t offset; /* in the pool */
+    uint8_t length;
+    uint8_t context; /* of its last byte */
+    uint16_t list;
+} TokenInfo;
+
+typedef struct {
+    uint32_t first; /* in `listed` */
+    Extent extent;
+} TokenList;
+
+/* Immutable once loaded, so threads may share it. */
+typedef struct {
+    uint32_t size;
+    Merge *merges;              /* by token id; those of the bytes are unset */
+    uint8_t *pool;              /* with MAX_TOKEN_LENGTH bytes to spare, for fixed-width copies */
+    TokenInfo *tokens, *listed; /* by id; and by list, then id */
+    uint32_t *indexes;          /* of each token in its list */
+    TokenList lists[NO_SYMBOL + 1];
+    unsigned first_context;
+    CodeEntry encoding[MAX_PARTS][MAX_ALPHABET], decoding[MAX_PARTS][1 << RECORD_CODE_BITS];
+    Trie *trie;
+    /* A hash table of left << 40 | right << 20 | id, for every merge; 0 where it is empty. */
+    uint64_t *ranks;
+    unsigned rank_bits;
+} Vocabulary;
+
+/* Two parts and a class for each token, and the model. */
+static inline size_t max_body_size(uint32_t size)
+{
+    return 6 * (size_t)size + 8192;
+}
+
+/* The body is what lies between a .bpv file's header and its checksum. On BAD_REFERENCE, TOO_LONG
+ * and DUPLICATE, `culprit` is the token at fault. */
+Status vocabulary_load(const uint8_t *body, size_t body_size, uint32_t size, Vocabulary **result,
+                       uint32_t *culprit);
+void vocabulary_free(Vocabulary *vocabulary);
+
+/* Writes the body. */
+Status vocabulary_write(const Merge *merges, const uint8_t *classes, uint32_t size,
+                        const Model *model, Sink *sink);
+
+/* Applies the merges in rank order. `ids` has room for `size`, which is under 2**31. */
+Status tokenize(const Vocabulary *vocabulary, const uint8_t *in, size_t size, uint32_t *ids,
+                size_t *id_count);
+
+/* Always fits in size + 1 bytes. */
+Status record_encode(const Vocabulary *vocabulary, const uint8_t *in, size_t size, Sink *sink);
+
+/* Gives TOO_LONG if the sink is too small. It may scribble on the rest of the sink. */
+Status record_decode(const Vocabulary *vocabulary, const uint8_t *in, size_t size, Sink *sink);
+
+#endif

@@ -1,0 +1,196 @@
+/* A rule is a stretch of the output, so every token is one copy and there is no stack.
+ *
+ * Speed is set by one chain: a symbol's code depends on the last byte of the token before. So the
+ * contexts of rules are kept apart, a byte each, where they stay in the nearest caches; and tokens
+ * are parsed in batches and then copied, so that parsing never waits for a copy's source. */
+#include "wide.h"
+
+enum { BATCH = 256, STRIDE = 32 };
+
+/* What a token stands for: bytes of the output or, with PLAIN_BYTE in the offset, that byte. */
+typedef struct {
+    uint32_t offset, length;
+} Phrase;
+
+#define PLAIN_BYTE (UINT32_C(1) << 31)
+
+/* The context of a phrase's last byte, above the group of its first in the low four bits. */
+typedef uint8_t Edges;
+
+typedef struct {
+    Phrase *phrases;
+    Edges *edges;
+    Extent extent;
+    uint32_t capacity;
+} List;
+
+typedef struct {
+    CodeEntry main[MAX_PARTS][1 << MAIN_BITS], side[SIDE_CODES][1 << SIDE_BITS];
+    List lists[NO_SYMBOL - REF_BASE + 1]; /* those past the model's stay empty */
+    uint8_t bytes[256 + STRIDE];
+    uint32_t token_count, first_context;
+    uint32_t *starts; /* of each token, and of the next one */
+    Edges *edges;     /* of each token */
+} Tables;
+
+static Status grow(List *list)
+{
+    list->capacity = MAX(2 * list->capacity, 64);
+    Phrase *phrases = realloc(list->phrases, list->capacity * sizeof(Phrase));
+    list->phrases = phrases ? phrases : list->phrases;
+    Edges *edges = realloc(list->edges, list->capacity);
+    list->edges = edges ? edges : list->edges;
+    return phrases && edges ? OK : NO_MEMORY;
+}
+
+ALWAYS_INLINE Status append(List *list, Phrase phrase, unsigned edges)
+{
+    uint32_t index = list->extent.size;
+    if (UNLIKELY(index == list->capacity))
+        TRY(grow(list));
+    list->phrases[index] = phrase;
+    list->edges[index] = (Edges)edges;
+    list->extent = extent_of(index + 1);
+    return OK;
+}
+
+static Status read_header(Tables *tables, BitReader *reader, size_t chunk_size)
+{
+    tables->token_count = get_bits(reader, TOKEN_COUNT_BITS) + 1;
+    REQUIRE(tables->token_count <= MIN(chunk_size, 8 * reader->size), BAD_COUNT);
+    Model model;
+    uint8_t classes[256], side_lengths[SIDE_CODES][BUCKETS];
+    TRY(get_model(reader, &model, REF_BASE, MAIN_BITS));
+    TRY(get_array(reader, (uint8_t *)side_lengths, sizeof side_lengths, SIDE_BITS + 1));
+    TRY(get_array(reader, classes, 256, CLASSES + 1));
+    for (unsigned context = 0; context < model.contexts.count; context++)
+        TRY(make_decoding_table(model.lengths[context], MAX_ALPHABET, MAIN_BITS,
+                                tables->main[context]));
+    for (unsigned code = 0; code < SIDE_CODES; code++)
+        TRY(make_decoding_table(side_lengths[code], BUCKETS, SIDE_BITS, tables->side[code]));
+    for (uint32_t byte = 0; byte < 256; byte++) {
+        tables->bytes[byte] = (uint8_t)byte;
+        if (classes[byte] < CLASSES)
+            TRY(append(&tables->lists[list_of(&model, (uint8_t)byte, classes[byte])],
+                       (Phrase){byte | PLAIN_BYTE, 1},
+                       (unsigned)model.contexts.part_of[byte] << 4 | model.groups.part_of[byte]));
+    }
+    tables->first_context = model.contexts.part_of[FIRST_PREVIOUS_BYTE];
+    tables->starts = NEW_ARRAY(uint32_t, tables->token_count);
+    tables->edges = NEW_ARRAY(Edges, tables->token_count);
+    return tables->starts && tables->edges ? OK : NO_MEMORY;
+}
+
+/* Every source ends at or before `out`, and the lengths are known to fit. */
+ALWAYS_INLINE uint8_t *copy_phrases(const Tables *tables, const Phrase *phrases, size_t count,
+                                    const uint8_t *start, uint8_t *out, const uint8_t *end)
+{
+    const uint8_t *bases[] = {start, tables->bytes};
+    for (const Phrase *phrase = phrases; phrase < phrases + count; phrase++) {
+        const uint8_t *from = bases[phrase->offset >> 31] + (phrase->offset & ~PLAIN_BYTE);
+        size_t length = phrase->length;
+        if (LIKELY(length <= STRIDE && end - out >= STRIDE)) {
+            /* The excess may overlap `out`, so all is read before any is written. */
+            uint8_t first[STRIDE / 2], second[STRIDE / 2];
+            memcpy(first, from, sizeof first);
+            memcpy(second, from + sizeof first, sizeof second);
+            memcpy(out, first, sizeof first);
+            memcpy(out + sizeof first, second, sizeof second);
+        } else {
+            memcpy(out, from, length);
+        }
+        out += length;
+    }
+    return out;
+}
+
+static Status read_tokens(Tables *tables, BitReader reader, Sink *sink)
+{
+    uint8_t *start = sink->next;
+    uint32_t *starts = tables->starts;
+    Edges *token_edges = tables->edges;
+    size_t rules_left = max_rules_for((size_t)(sink->end - start));
+    uint32_t tokens = 0;
+    uint64_t offset = 0;
+    const CodeEntry *main = tables->main[tables->first_context];
+    while (tokens < tables->token_count) {
+        Phrase batch[BATCH];
+        uint32_t count = MIN(BATCH, tables->token_count - tokens), stop = tokens + count;
+        while (tokens < stop) {
+            starts[tokens] = (uint32_t)offset;
+            uint64_t bits = peek_bits(&reader);
+            unsigned entry = main[low_bits(bits, MAIN_BITS)], symbol = entry >> 4, edges;
+            reader.position += entry & 15;
+            bits >>= entry & 15;
+            Phrase phrase;
+            if (LIKELY(symbol >= REF_BASE)) {
+                const List *list = &tables->lists[symbol - REF_BASE];
+                REQUIRE(list->extent.size, symbol == NO_SYMBOL ? BAD_CODE : BAD_REFERENCE);
+                Bits index = read_index(bits, list->extent);
+                reader.position += index.count;
+                edges = list->edges[index.value];
+                phrase = list->phrases[index.value];
+            } else {
+                bool defines = symbol >= DEFINE_BASE;
+                unsigned bucket = symbol - (defines ? DEFINE_BASE : COPY_BASE);
+                uint32_t run = bucket + 1, end = tokens;
+                if (UNLIKELY(bucket_raw_bits(bucket))) {
+                    run = bucket_base(bucket) + get_bits(&reader, bucket_raw_bits(bucket)) + 1;
+                    bits = peek_bits(&reader);
+                }
+                entry = tables->side[defines  ? RULE_CLASSES
+                                     : bucket ? RUN_GAPS
+                                              : SINGLE_GAPS][low_bits(bits, SIDE_BITS)];
+                symbol = entry >> 4;
+                reader.position += entry & 15;
+                REQUIRE(symbol < (defines ? CLASSES : BUCKETS), BAD_CODE);
+                if (!defines) {
+                    uint32_t gap = bucket_base(symbol) +
+                                   low_bits(bits >> (entry & 15), bucket_raw_bits(symbol));
+                    reader.position += bucket_raw_bits(symbol);
+                    REQUIRE(gap <= end, BAD_REFERENCE);
+                    end -= gap;
+                }
+                REQUIRE(run <= end, BAD_REFERENCE);
+                phrase = (Phrase){starts[end - run], starts[end] - starts[end - run]};
+                edges = (token_edges[end - 1] & 0xF0u) | (token_edges[end - run] & 15u);
+                if (defines) {
+                    REQUIRE(rules_left--, BAD_COUNT);
+                    TRY(append(&tables->lists[(edges & 15) * CLASSES + symbol], phrase, edges));
+                    continue;
+                }
+            }
+            token_edges[tokens] = (Edges)edges;
+            batch[tokens++ % BATCH] = phrase;
+            offset += phrase.length;
+            main = tables->main[edges >> 4];
+        }
+        /* Offsets only rise, so if the last one fits, none has wrapped around. */
+        REQUIRE(reader.position <= 8 * reader.size, CUT_SHORT);
+        REQUIRE(offset <= (size_t)(sink->end - start), TOO_LONG);
+        sink->next = copy_phrases(tables, batch, count, start, sink->next, sink->end);
+    }
+    REQUIRE(sink->next == sink->end, TOO_SHORT);
+    REQUIRE(at_padding(&reader), LEFTOVER);
+    return OK;
+}
+
+Status wide_decode(const Kernel *kernel, const uint8_t *in, size_t size, Sink *sink)
+{
+    (void)kernel;
+    Tables *tables = calloc(1, sizeof(Tables));
+    if (!tables)
+        return NO_MEMORY;
+    BitReader reader = {in, size, 0};
+    Status status = read_header(tables, &reader, (size_t)(sink->end - sink->next));
+    if (status == OK)
+        status = read_tokens(tables, reader, sink);
+    for (unsigned list = 0; list < MAX_LISTS; list++) {
+        free(tables->lists[list].phrases);
+        free(tables->lists[list].edges);
+    }
+    free(tables->starts);
+    free(tables->edges);
+    free(tables);
+    return status;
+}
