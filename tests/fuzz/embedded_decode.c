@@ -3,6 +3,7 @@
  */
 #include "bytepair_embedded.h"
 #include "classic.h"
+#include "fuzz.h"
 
 enum { CHUNK_LOG = 14, ROOM = 1 << CHUNK_LOG, MAX_BODY = 2047, HEADER = 16, RECORD = 32 };
 
@@ -15,12 +16,6 @@ typedef struct {
     size_t size;
     uint8_t bytes[ROOM];
 } Outcome;
-
-static void check(bool condition)
-{
-    if (!condition)
-        abort();
-}
 
 static uint32_t crc_of(const uint8_t *bytes, size_t size)
 {

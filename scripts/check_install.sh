@@ -1,0 +1,26 @@
+#!/usr/bin/env bash
+# Install a wheel, an sdist and a git URL (of HEAD), each into a new environment, and run the main
+# job outside the checkout. It needs a `python` with the `build` package.
+set -euo pipefail
+cd "$(dirname "$0")/.."
+checkout=$PWD
+work=$(mktemp -d)
+trap 'rm -rf "$work"' EXIT
+python -m build --outdir "$work/dist" >"$work/build.log" 2>&1 || { cat "$work/build.log"; exit 1; }
+cp testdata/samples/prose.txt "$work/original"
+cd "$work"
+
+for source in dist/*-abi3-*.whl dist/*.tar.gz "git+file://$checkout"; do
+    rm -rf env
+    python -m venv env
+    env/bin/pip install --quiet --disable-pip-version-check "$source"
+    for level in 2 9; do
+        env/bin/bytepair c -f -$level -o packed.bpe original
+        env/bin/bytepaircat packed.bpe | cmp - original
+    done
+    env/bin/bytepair bench --levels 1 --json original >/dev/null
+    for shipped in py.typed _core.pyi embedded/bytepair_embedded.{c,h}; do
+        ls env/lib/*/site-packages/bytepair/$shipped >/dev/null
+    done
+    echo "$source: installs and runs"
+done

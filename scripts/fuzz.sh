@@ -1,0 +1,58 @@
+#!/usr/bin/env bash
+# Fuzz the C codecs under ASan and UBSan, and the container with Hypothesis.
+#
+#   scripts/fuzz.sh SECONDS [HARNESS...]
+#
+# Each harness (tests/fuzz/NAME.c, or `container`; the default is all) runs for SECONDS.
+# JOBS is how many run at once, SEED fixes libFuzzer's seed, and COVERAGE=1 adds a report of
+# branch coverage. It needs clang, and a `python` with bytepair's test extra.
+# Inputs, logs and findings stay in build/fuzz/.
+set -euo pipefail
+cd "$(dirname "$0")/.."
+export seconds=${1:?usage: scripts/fuzz.sh SECONDS [HARNESS...]} work=build/fuzz
+shift
+all=$(basename -s .c tests/fuzz/*.c)
+harnesses=${*:-$all container}
+
+build() { # FOLDER FLAG...
+    local folder=$1 flags=(-g -O1 -Ibytepair/_native -Ibytepair/embedded "${@:2}")
+    mkdir -p "$folder/objects"
+    for source in bytepair/_native/*.c bytepair/embedded/*.c; do
+        [[ $source == */binding* ]] ||
+            clang "${flags[@]}" -fsanitize=fuzzer-no-link -c "$source" -o "$folder/objects/$(basename "$source").o"
+    done
+    for name in $harnesses; do
+        [[ $name == container ]] ||
+            clang "${flags[@]}" -fsanitize=fuzzer "tests/fuzz/$name.c" "$folder"/objects/*.o -o "$folder/$name"
+    done
+}
+
+run() {
+    local log=$work/$1.log
+    if [[ $1 == container ]]; then
+        BYTEPAIR_FUZZ_SECONDS=$seconds python -m pytest -qs tests/library/test_forged_container.py
+    else
+        "$work/bin/$1" "$work/corpus/$1" -max_total_time="$seconds" -seed="${SEED:-0}" -timeout=20 \
+            -artifact_prefix="$work/$1-"
+    fi >"$log" 2>&1 || {
+        tail -n 60 "$log"
+        return 1
+    }
+    echo "$1: $(grep -E '^Done|examples' "$log")"
+}
+export -f run
+
+build $work/bin -fsanitize=address,undefined -fno-sanitize-recover=all
+python tests/fuzz/make_seeds.py $work/corpus
+printf '%s\n' $harnesses | xargs -P "${JOBS:-1}" -I{} bash -c 'run {}'
+
+if [[ -n ${COVERAGE:-} ]]; then
+    build $work/coverage -fprofile-instr-generate -fcoverage-mapping
+    binaries=()
+    for name in ${harnesses/container/}; do
+        LLVM_PROFILE_FILE=$work/coverage/$name.profraw $work/coverage/$name $work/corpus/$name -runs=0 2>/dev/null
+        binaries+=(-object "$work/coverage/$name")
+    done
+    llvm-profdata merge $work/coverage/*.profraw -o $work/coverage/all.profdata
+    llvm-cov report "${binaries[@]:1}" -instr-profile=$work/coverage/all.profdata -ignore-filename-regex=tests/
+fi

@@ -1,0 +1,6 @@
+#!/usr/bin/env bash
+# Set up .venv and run the tests. Arguments go to pytest.
+set -euo pipefail
+cd "$(dirname "$0")/.."
+. scripts/env.sh test
+pytest --numprocesses auto --maxprocesses 8 "$@"
