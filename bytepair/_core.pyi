@@ -8,6 +8,13 @@ from typing_extensions import Buffer
 def kernel_names() -> list[str]:
     """The kernels that this processor can run, fastest first. `kernel` arguments index it."""
 
+def keep_freed_memory() -> None:
+    """Stop glibc from giving back each chunk's buffers, and faulting them in again for the next.
+
+    That costs a third of the decoding time. It affects the whole process, so the library never
+    calls it.
+    """
+
 def classic_encode(chunk: Buffer, level: int, room: int, kernel: int = 0, /) -> bytes | None:
     """A frame's body, or None if it would take more than `room` bytes."""
 

@@ -24,12 +24,12 @@ LEVELS = {
     1: Level(CLASSIC, MIB, 6),
     2: Level(CLASSIC, MIB, 6),
     3: Level(CLASSIC, MIB, 6),
-    4: Level(WIDE, MIB, 48),
-    5: Level(WIDE, MIB, 48),
-    6: Level(WIDE, 2 * MIB, 48),
-    7: Level(WIDE, 4 * MIB, 48),
-    8: Level(WIDE, 8 * MIB, 48),
-    9: Level(WIDE, 8 * MIB, 48),
+    4: Level(WIDE, MIB, 40),
+    5: Level(WIDE, MIB, 40),
+    6: Level(WIDE, 2 * MIB, 40),
+    7: Level(WIDE, 4 * MIB, 40),
+    8: Level(WIDE, 8 * MIB, 40),
+    9: Level(WIDE, 8 * MIB, 40),
 }
 
 

@@ -3,6 +3,7 @@
 import sys
 from contextlib import suppress
 
+from bytepair import _core
 from bytepair._cli.arguments import normalise, recognise
 from bytepair._cli.convert import run_job
 from bytepair._cli.job import Job
@@ -20,6 +21,7 @@ def cat() -> int:
 
 def _run(arguments: list[str]) -> int:
     restore_default_signals()
+    _core.keep_freed_memory()
     try:
         arguments = normalise(arguments)
         if (job := recognise(arguments)) is not None:

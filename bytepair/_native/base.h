@@ -108,4 +108,11 @@ ALWAYS_INLINE uint32_t hash_bits(uint64_t key, unsigned bits)
     return (uint32_t)((key * UINT64_C(0x9E3779B97F4A7C15)) >> (64 - bits));
 }
 
+/* XORed into the keys of a table that is filled from a file, so that no file can be made to crowd
+ * it. It moves entries and changes no result. */
+static inline uint64_t salt_from(const void *allocation)
+{
+    return (uint64_t)(uintptr_t)allocation * UINT64_C(0xD6E8FEB86659FD93) >> 24;
+}
+
 #endif

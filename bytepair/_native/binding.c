@@ -5,6 +5,10 @@
 #include "gage.h"
 #include "wide.h"
 
+#ifdef __GLIBC__
+#include <malloc.h>
+#endif
+
 PyObject *raise_status(Status status)
 {
     static const char *const causes[] = {
@@ -135,6 +139,15 @@ static PyObject *py_kernel_names(PyObject *Py_UNUSED(module), PyObject *Py_UNUSE
     return names;
 }
 
+static PyObject *py_keep_freed_memory(PyObject *Py_UNUSED(module), PyObject *Py_UNUSED(args))
+{
+#ifdef __GLIBC__
+    mallopt(M_MMAP_THRESHOLD, 16 << 20);
+    mallopt(M_TRIM_THRESHOLD, 32 << 20);
+#endif
+    return Py_NewRef(Py_None);
+}
+
 /* A bytes object that is still being filled: not cleared before, and not copied after. */
 typedef struct {
     PyObject ob_base;
@@ -209,6 +222,7 @@ static PyModuleDef definition = {
             {"gage_encode", py_gage_encode, METH_VARARGS, NULL},
             {"gage_decode", py_gage_decode, METH_VARARGS, NULL},
             {"gage_measure", py_gage_measure, METH_VARARGS, NULL},
+            {"keep_freed_memory", py_keep_freed_memory, METH_NOARGS, NULL},
             {"kernel_names", py_kernel_names, METH_NOARGS, NULL},
             {0},
         },

@@ -69,7 +69,10 @@ static Status write_greedily(Writer *writer, const uint8_t *in, const uint8_t *e
         ByteSet used;
         size_t size = MIN((size_t)(end - in), block_size);
         size = collect_values(writer->kernel, in, size, MAX_VALUES, &used);
-        TRY(put_if_smaller(writer, merge_block(writer->merger, in, size, &used, effort), in, size));
+        /* A block that was cut short has few values to hand out, and its best pairs stand out. */
+        Effort scaled =
+            size < block_size / 4 ? (Effort){effort.sample_size / 4, effort.closeness} : effort;
+        TRY(put_if_smaller(writer, merge_block(writer->merger, in, size, &used, scaled), in, size));
         in += size;
         /* The longer nothing has shrunk, the more is passed over untried. */
         size_t skip = MIN((size_t)(in - writer->unwritten) / 4, MAX_SKIP);

@@ -20,9 +20,9 @@ typedef struct {
     uint8_t lengths[MAX_PARTS][MAX_ALPHABET];
 } Model;
 
-static inline unsigned list_of(const Model *model, uint8_t first_byte, unsigned class)
+static inline unsigned list_of(const Model *model, uint8_t first_byte, unsigned klass)
 {
-    return model->groups.part_of[first_byte] * CLASSES + class;
+    return model->groups.part_of[first_byte] * CLASSES + klass;
 }
 
 /* For each byte value, how often each of up to MAX_ALPHABET things goes with it. */

@@ -24,7 +24,7 @@ typedef struct {
     uint32_t *slots;
     unsigned slot_bits;
     uint32_t *pairs; /* by two bytes, the last token there that no key matched */
-    bool merges_pairs;
+    bool mostly_random;
 } Finder;
 
 typedef struct {
@@ -102,7 +102,7 @@ ALWAYS_INLINE Run best_run(const Finder *finder, size_t at, uint32_t now)
     }
     *long_slot = long_hash << TOKEN_BITS | now;
     *short_slot = short_hash << TOKEN_BITS | now;
-    return run.length > 1 || !finder->merges_pairs ? run : pair_run(finder, (uint16_t)key, now);
+    return run.length > 1 || finder->mostly_random ? run : pair_run(finder, (uint16_t)key, now);
 }
 
 static void find_tokens(Finder finder)
@@ -127,10 +127,10 @@ static void find_tokens(Finder finder)
     *result = script;
 }
 
-Status script_in_one_pass(const uint8_t *text, size_t size, bool merges_pairs, Script *script)
+Status script_in_one_pass(const uint8_t *text, size_t size, bool mostly_random, Script *script)
 {
-    /* In proportion to the chunk, so that even random data leaves some trace of its start. */
-    unsigned bits = floor_log2((uint32_t)size | 4096) - 1;
+    /* In random data every byte is a token, and the table must still remember the first ones. */
+    unsigned bits = MIN(floor_log2((uint32_t)size | 4096) + (mostly_random ? 1 : -1), TOKEN_BITS);
     Finder finder = {text,
                      size,
                      script,
@@ -138,7 +138,7 @@ Status script_in_one_pass(const uint8_t *text, size_t size, bool merges_pairs, S
                      NEW_ZEROS(uint32_t, (size_t)1 << bits),
                      bits,
                      NEW_ZEROS(uint32_t, 65536),
-                     merges_pairs};
+                     mostly_random};
     Status status = finder.marks && finder.slots && finder.pairs
                         ? start_script(script, size, size / 2)
                         : NO_MEMORY;

@@ -4,7 +4,7 @@
 #include "trie.h"
 
 typedef struct {
-    Grammar *old, new;
+    Grammar *old, respelled;
     const uint8_t *text;
     Trie *trie;
     int slack;
@@ -126,15 +126,15 @@ static Status reparse_with(Reparser *reparser)
     if (max_parts > 4 * (uint64_t)reparser->old->symbols[count - 1].length)
         return OK;
     TRY(fill_trie(reparser));
-    TRY(start_grammar(&reparser->new, count, (size_t)max_parts));
-    uint32_t *out = reparser->new.parts;
+    TRY(start_grammar(&reparser->respelled, count, (size_t)max_parts));
+    uint32_t *out = reparser->respelled.parts;
     for (uint32_t place = 256; place < count; place++) {
         out = respell(reparser, reparser->order[place], out);
-        close_rule(&reparser->new, out);
+        close_rule(&reparser->respelled, out);
     }
     Grammar old = *reparser->old;
-    *reparser->old = reparser->new;
-    reparser->new = old;
+    *reparser->old = reparser->respelled;
+    reparser->respelled = old;
     return OK;
 }
 
@@ -156,7 +156,7 @@ Status reparse_grammar(Grammar *grammar, const uint8_t *text, int slack)
         reparser->order = arrays + count;
         reparser->new_ids = arrays + 2 * count;
         status = reparse_with(reparser);
-        free_grammar(&reparser->new);
+        free_grammar(&reparser->respelled);
     }
     trie_free(trie);
     free(arrays);

@@ -5,7 +5,8 @@
 
 #include "wide.h"
 
-enum { UNLISTED = CLASSES };
+/* The class of a symbol that is in no list; the gap bucket of a byte with nothing to copy. */
+enum { UNLISTED = CLASSES, NO_SOURCE = SIDE_SYMBOLS };
 
 /* Symbols below 256 are the bytes, and the others are rules. */
 typedef struct {
@@ -17,16 +18,17 @@ typedef struct {
     };
     int16_t ref_cost;
     uint8_t first_byte;
-    uint8_t class; /* UNLISTED for a rule that is only ever copied */
+    uint8_t klass; /* UNLISTED for a rule that is only ever copied */
 } ScriptSymbol;
 
 typedef struct {
     uint32_t symbol;
-    /* A rule as a COPY: of its last use as one token, or else of the tokens that make it. */
+    /* As a COPY: of its last use as one token, or else of the tokens that make its rule. */
     uint32_t gap;
     uint8_t gap_bucket, count_bucket;
     uint8_t previous_byte;
-    bool prefers_ref; /* it is a REF if this is set and its symbol is listed */
+    bool starts_series : 1;
+    bool prefers_ref : 1; /* it is a REF if this is set and its symbol is listed */
 } Token;
 
 typedef struct {
@@ -39,16 +41,18 @@ typedef struct {
 Status start_script(Script *script, size_t max_tokens, size_t max_rules);
 void free_script(Script *script);
 
-/* Appends the token at `at` in the text, which repeats the `count` tokens before token `end`. */
+/* Appends the token at `at` in the text, which repeats the `count` tokens before token `end`;
+ * for a byte, `end` may be 0. */
 ALWAYS_INLINE void add_token(Script *script, uint32_t symbol, uint32_t end, uint32_t count,
                              const uint8_t *text, size_t at)
 {
     uint32_t gap = script->token_count - end;
     script->tokens[script->token_count++] = (Token){symbol,
                                                     gap,
-                                                    (uint8_t)bucket_of(gap),
+                                                    (uint8_t)(end ? bucket_of(gap) : NO_SOURCE),
                                                     (uint8_t)bucket_of(count - 1),
                                                     at ? text[at - 1] : FIRST_PREVIOUS_BYTE,
+                                                    false,
                                                     true};
     script->symbols[symbol].refs++;
 }
@@ -62,11 +66,10 @@ ALWAYS_INLINE uint32_t add_rule(Script *script, uint32_t end, uint32_t count, ui
 
 ALWAYS_INLINE bool is_ref(const Token *token, const ScriptSymbol *symbol)
 {
-    return token->prefers_ref & (symbol->class != UNLISTED);
+    return token->prefers_ref & (symbol->klass != UNLISTED);
 }
 
-/* Merging single pairs helps text, and harms data that is mostly random. */
-Status script_in_one_pass(const uint8_t *text, size_t size, bool merges_pairs, Script *script);
+Status script_in_one_pass(const uint8_t *text, size_t size, bool mostly_random, Script *script);
 
 /* Chooses between REF and COPY, and gives each symbol its class. More passes choose better. */
 void plan_script(Script *script, unsigned passes, size_t max_rules);

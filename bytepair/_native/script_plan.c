@@ -23,36 +23,35 @@ void free_script(Script *script)
 }
 
 typedef struct {
-    uint32_t copies[BUCKETS];
-    uint32_t gaps[2][BUCKETS];
-    uint32_t defines[BUCKETS];
+    uint32_t copies[BUCKETS], gaps[2][NO_SOURCE + 1], defines[BUCKETS];
 } Usage;
 
 typedef struct {
-    int copy[BUCKETS], gap[2][BUCKETS], define[BUCKETS];
+    int copy[BUCKETS], gap[2][NO_SOURCE + 1], define[BUCKETS];
 } Prices;
+
+static int price_of(uint32_t count, uint32_t total)
+{
+    return log2_cost(total + BUCKETS) - log2_cost(count + 1);
+}
 
 static void price_buckets(const uint32_t counts[BUCKETS], uint32_t total, int prices[BUCKETS])
 {
     for (unsigned bucket = 0; bucket < BUCKETS; bucket++)
-        prices[bucket] = log2_cost(total + BUCKETS) - log2_cost(counts[bucket] + 1) +
-                         (int)bucket_raw_bits(bucket) * ONE_BIT;
-}
-
-static uint32_t sum_of(const uint32_t counts[BUCKETS])
-{
-    uint32_t total = 0;
-    for (unsigned bucket = 0; bucket < BUCKETS; bucket++)
-        total += counts[bucket];
-    return total;
+        prices[bucket] = price_of(counts[bucket], total) + (int)bucket_raw_bits(bucket) * ONE_BIT;
 }
 
 static void set_prices(Prices *prices, const Usage *usage, uint32_t token_count)
 {
     price_buckets(usage->copies, token_count, prices->copy);
     price_buckets(usage->defines, token_count, prices->define);
-    for (unsigned code = 0; code < 2; code++)
-        price_buckets(usage->gaps[code], sum_of(usage->gaps[code]), prices->gap[code]);
+    for (unsigned code = 0; code < 2; code++) {
+        uint32_t total = 0;
+        for (unsigned symbol = 0; symbol < SIDE_SYMBOLS; symbol++)
+            total += usage->gaps[code][symbol];
+        price_buckets(usage->gaps[code], total, prices->gap[code]);
+        prices->gap[code][SAME_GAP] = price_of(usage->gaps[code][SAME_GAP], total);
+    }
 }
 
 /* Before anything is counted: every octave of gaps is as likely as any other. */
@@ -63,6 +62,8 @@ static void guess_prices(Prices *prices)
         prices->copy[bucket] = prices->define[bucket] = (bucket ? 5 : 4) * ONE_BIT + raw;
         prices->gap[0][bucket] = prices->gap[1][bucket] = 15 * ONE_BIT / 4 + raw;
     }
+    prices->gap[0][SAME_GAP] = prices->gap[1][SAME_GAP] = 6 * ONE_BIT;
+    prices->gap[0][NO_SOURCE] = prices->gap[1][NO_SOURCE] = 64 * ONE_BIT;
 }
 
 /* log2 of the tokens to come for each REF. The sixteenth keeps late rules from looking common. */
@@ -72,29 +73,44 @@ static int rarity(const Script *script, const ScriptSymbol *symbol)
            log2_cost(MAX(symbol->refs, 1));
 }
 
-static void choose_tokens(Script *script, const Prices *prices, Usage *usage)
+/* In a table, many tokens repeat those of the row before, at one gap. The first such COPY is dear,
+ * but makes the others cheap: so all are priced as if the gap were already known. */
+static void find_series(Script *script)
 {
-    for (ScriptSymbol *rule = script->symbols + 256; rule < script->symbols + script->symbol_count;
-         rule++) {
-        rule->ref_cost = (int16_t)rarity(script, rule);
-        rule->refs = rule->gain = 0;
+    enum { REACH = 8, NEEDED = 2 };
+    for (Token *token = script->tokens; token + REACH < script->tokens + script->token_count;
+         token++) {
+        unsigned alike = 0;
+        for (unsigned ahead = 1; ahead <= REACH; ahead++)
+            alike += token[ahead].gap == token->gap;
+        token->starts_series =
+            alike >= NEEDED && token->gap_bucket != NO_SOURCE && token->gap >= FAR_GAP;
     }
-    for (ScriptSymbol *byte = script->symbols; byte < script->symbols + 256; byte++) {
-        byte->ref_cost = INT16_MIN; /* a byte is never copied */
-        byte->refs = 0;
+}
+
+ALWAYS_INLINE void choose_tokens(Script *script, const Prices *prices, Usage *usage)
+{
+    for (uint32_t id = 0; id < script->symbol_count; id++) {
+        ScriptSymbol *symbol = &script->symbols[id];
+        /* Contexts predict bytes better than they do rules. */
+        symbol->ref_cost = (int16_t)(rarity(script, symbol) - (id < 256 ? ONE_BIT : 0));
+        symbol->refs = symbol->gain = 0;
     }
+    uint32_t far_gap = UINT32_MAX;
     for (Token *token = script->tokens; token < script->tokens + script->token_count; token++) {
         ScriptSymbol *symbol = &script->symbols[token->symbol];
         unsigned code = token->count_bucket ? RUN_GAPS : SINGLE_GAPS;
-        int saving = prices->copy[token->count_bucket] + prices->gap[code][token->gap_bucket] -
-                     symbol->ref_cost;
+        unsigned gap = usage && token->gap == far_gap ? SAME_GAP : token->gap_bucket;
+        int saving = prices->copy[token->count_bucket] - symbol->ref_cost +
+                     prices->gap[code][token->starts_series ? SAME_GAP : gap];
         token->prefers_ref = saving > 0;
         symbol->refs += saving > 0;
         symbol->gain = MIN(symbol->gain + (uint32_t)MAX(saving, 0), UINT32_MAX / 2);
         if (usage) {
             bool copied = !is_ref(token, symbol);
             usage->copies[token->count_bucket] += copied;
-            usage->gaps[code][token->gap_bucket] += copied;
+            usage->gaps[code][gap] += copied;
+            far_gap = copied & (token->gap >= FAR_GAP) ? token->gap : far_gap;
         }
     }
 }
@@ -113,8 +129,8 @@ static void choose_classes(Script *script, const Prices *prices, Usage *usage, s
             usage->defines[bucket] += listed;
             max_rules -= listed;
         }
-        int class = MIN(MAX(rarest - rarity(script, symbol), 0) / ONE_BIT, CLASSES - 1);
-        symbol->class = listed ? (uint8_t) class : UNLISTED;
+        int klass = MIN(MAX(rarest - rarity(script, symbol), 0) / ONE_BIT, CLASSES - 1);
+        symbol->klass = listed ? (uint8_t)klass : UNLISTED;
     }
 }
 
@@ -122,13 +138,15 @@ void plan_script(Script *script, unsigned passes, size_t max_rules)
 {
     Prices prices;
     guess_prices(&prices);
-    for (unsigned pass = 1; pass <= passes; pass++) {
-        /* The first pass cannot count copies, since it does not know which rules are listed. */
-        bool counts = pass > 1 && pass < passes;
+    if (passes > 1)
+        find_series(script);
+    /* The first pass cannot count copies, since it does not know which rules are listed. */
+    choose_tokens(script, &prices, NULL);
+    choose_classes(script, &prices, &(Usage){0}, max_rules);
+    for (unsigned pass = 1; pass < passes; pass++) {
         Usage usage = {0};
-        choose_tokens(script, &prices, counts ? &usage : NULL);
+        choose_tokens(script, &prices, &usage);
         choose_classes(script, &prices, &usage, max_rules);
-        if (counts)
-            set_prices(&prices, &usage, script->token_count);
+        set_prices(&prices, &usage, script->token_count);
     }
 }

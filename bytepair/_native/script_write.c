@@ -5,9 +5,9 @@ typedef struct {
     Script *script;
     Model model;
     Tally tally;
-    uint32_t side_counts[SIDE_CODES][BUCKETS];
-    uint8_t side_lengths[SIDE_CODES][BUCKETS];
-    CodeEntry main[MAX_PARTS][MAX_ALPHABET], side[SIDE_CODES][BUCKETS];
+    uint32_t side_counts[SIDE_CODES][NO_SOURCE + 1];
+    uint8_t side_lengths[SIDE_CODES][SIDE_SYMBOLS];
+    CodeEntry main[MAX_PARTS][MAX_ALPHABET], side[SIDE_CODES][SIDE_SYMBOLS];
     uint32_t list_sizes[MAX_LISTS];
     /* Listed rules in the order of their definitions, then 0. */
     uint32_t *definitions;
@@ -24,14 +24,14 @@ static Status order_definitions(Writer *writer)
         return NO_MEMORY;
     }
     for (uint32_t id = 256; id < script->symbol_count; id++)
-        places[script->symbols[id].end] += script->symbols[id].class != UNLISTED;
+        places[script->symbols[id].end] += script->symbols[id].klass != UNLISTED;
     for (uint32_t token = 0; token < script->token_count; token++) {
         uint32_t count = places[token];
         places[token] = total;
         total += count;
     }
     for (uint32_t id = 256; id < script->symbol_count; id++)
-        if (script->symbols[id].class != UNLISTED)
+        if (script->symbols[id].klass != UNLISTED)
             writer->definitions[places[script->symbols[id].end]++] = id;
     writer->definitions[total] = 0;
     free(places);
@@ -61,9 +61,9 @@ static void spread_crowded_lists(Writer *writer)
     uint32_t byte_refs[MAX_LISTS] = {0}, bytes[MAX_LISTS] = {0};
     bool used[MAX_LISTS] = {0};
     for (uint32_t id = 0; id < writer->script->symbol_count; id++) {
-        if (symbols[id].class == UNLISTED)
+        if (symbols[id].klass == UNLISTED)
             continue;
-        unsigned list = list_of(&writer->model, symbols[id].first_byte, symbols[id].class);
+        unsigned list = list_of(&writer->model, symbols[id].first_byte, symbols[id].klass);
         used[list] = true;
         bytes[list] += id < 256;
         byte_refs[list] += id < 256 ? symbols[id].refs : 0;
@@ -71,15 +71,15 @@ static void spread_crowded_lists(Writer *writer)
     for (unsigned list = 0; list < MAX_LISTS; list++) {
         if (byte_refs[list] < MAX(writer->script->token_count / 16, MIN_CROWD))
             continue;
-        unsigned byte = 0, class = list % CLASSES, first = list - class;
+        unsigned byte = 0, klass = list % CLASSES, first = list - klass;
         for (unsigned spare = first; spare < first + CLASSES && bytes[list] > 1; spare++) {
             if (used[spare])
                 continue;
             used[spare] = true;
             for (uint32_t moving = 1u << floor_log2(bytes[list] - 1); moving; byte++)
-                if (symbols[byte].class == class &&
-                    list_of(&writer->model, (uint8_t)byte, class) == list) {
-                    symbols[byte].class = (uint8_t)(spare - first);
+                if (symbols[byte].klass == klass &&
+                    list_of(&writer->model, (uint8_t)byte, klass) == list) {
+                    symbols[byte].klass = (uint8_t)(spare - first);
                     moving--;
                     bytes[list]--;
                 }
@@ -90,7 +90,7 @@ static void spread_crowded_lists(Writer *writer)
 ALWAYS_INLINE unsigned main_symbol(const Model *model, const Token *token,
                                    const ScriptSymbol *symbol)
 {
-    unsigned as_ref = REF_BASE + list_of(model, symbol->first_byte, symbol->class);
+    unsigned as_ref = REF_BASE + list_of(model, symbol->first_byte, symbol->klass);
     unsigned as_copy = COPY_BASE + token->count_bucket;
     return as_copy ^ ((as_copy ^ as_ref) & -(unsigned)is_ref(token, symbol));
 }
@@ -99,18 +99,22 @@ static Status fit_codes(Writer *writer, unsigned max_parts)
 {
     const Script *script = writer->script;
     Model *model = &writer->model;
-    for (const Token *token = script->tokens; token < script->tokens + script->token_count;
-         token++) {
+    uint32_t far_gap = UINT32_MAX;
+    for (Token *token = script->tokens; token < script->tokens + script->token_count; token++) {
         const ScriptSymbol *symbol = &script->symbols[token->symbol];
+        bool copied = !is_ref(token, symbol);
+        /* Only now that every choice is final is the last far gap known. */
+        unsigned gap = token->gap == far_gap ? SAME_GAP : token->gap_bucket;
+        token->gap_bucket = (uint8_t)gap;
+        far_gap = copied & (token->gap >= FAR_GAP) ? token->gap : far_gap;
         writer->tally[token->previous_byte][main_symbol(model, token, symbol)]++;
-        writer->side_counts[token->count_bucket ? RUN_GAPS : SINGLE_GAPS][token->gap_bucket] +=
-            !is_ref(token, symbol);
+        writer->side_counts[token->count_bucket ? RUN_GAPS : SINGLE_GAPS][gap] += copied;
     }
     for (const uint32_t *id = writer->definitions; *id; id++) {
         const ScriptSymbol *rule = &script->symbols[*id];
         writer->tally[script->tokens[rule->end].previous_byte]
                      [DEFINE_BASE + bucket_of(rule->count - 1)]++;
-        writer->side_counts[RULE_CLASSES][rule->class]++;
+        writer->side_counts[RULE_CLASSES][rule->klass]++;
     }
     unsigned alphabet = REF_BASE + model->groups.count * CLASSES;
     /* A context's code takes about two bits a symbol to store. */
@@ -122,9 +126,9 @@ static Status fit_codes(Writer *writer, unsigned max_parts)
         make_encoding_table(model->lengths[context], alphabet, writer->main[context]);
     }
     for (unsigned code = 0; code < SIDE_CODES; code++) {
-        choose_lengths(writer->side_counts[code], BUCKETS, SIDE_BITS, 0,
+        choose_lengths(writer->side_counts[code], SIDE_SYMBOLS, SIDE_BITS, 0,
                        writer->side_lengths[code]);
-        make_encoding_table(writer->side_lengths[code], BUCKETS, writer->side[code]);
+        make_encoding_table(writer->side_lengths[code], SIDE_SYMBOLS, writer->side[code]);
     }
     return OK;
 }
@@ -132,14 +136,14 @@ static Status fit_codes(Writer *writer, unsigned max_parts)
 ALWAYS_INLINE void add_to_list(Writer *writer, ScriptSymbol *symbol)
 {
     symbol->index =
-        writer->list_sizes[list_of(&writer->model, symbol->first_byte, symbol->class)]++;
+        writer->list_sizes[list_of(&writer->model, symbol->first_byte, symbol->klass)]++;
 }
 
 static void put_header(Writer *writer, BitWriter *bits)
 {
     uint8_t classes[256];
     for (unsigned byte = 0; byte < 256; byte++) {
-        classes[byte] = writer->script->symbols[byte].class;
+        classes[byte] = writer->script->symbols[byte].klass;
         if (classes[byte] != UNLISTED)
             add_to_list(writer, &writer->script->symbols[byte]);
     }
@@ -153,7 +157,7 @@ static void put_header(Writer *writer, BitWriter *bits)
 ALWAYS_INLINE void put_number(BitWriter *bits, const CodeEntry *codes, unsigned bucket,
                               uint32_t number)
 {
-    unsigned raw = bucket_raw_bits(bucket);
+    unsigned raw = bucket == SAME_GAP ? 0 : bucket_raw_bits(bucket);
     put_symbol(bits, codes[bucket], (Bits){low_bits(number, raw), raw});
 }
 
@@ -168,13 +172,13 @@ static Status put_tokens(Writer *writer, BitWriter bits, Sink *sink)
         while (at == next_definition) {
             ScriptSymbol *rule = &script->symbols[*definition++];
             put_number(&bits, main + DEFINE_BASE, bucket_of(rule->count - 1), rule->count - 1);
-            put_symbol(&bits, writer->side[RULE_CLASSES][rule->class], (Bits){0, 0});
+            put_symbol(&bits, writer->side[RULE_CLASSES][rule->klass], (Bits){0, 0});
             add_to_list(writer, rule);
             next_definition = *definition ? script->symbols[*definition].end : UINT32_MAX;
         }
         const ScriptSymbol *symbol = &script->symbols[token->symbol];
         if (is_ref(token, symbol)) {
-            unsigned list = list_of(&writer->model, symbol->first_byte, symbol->class);
+            unsigned list = list_of(&writer->model, symbol->first_byte, symbol->klass);
             put_symbol(&bits, main[REF_BASE + list],
                        index_bits(symbol->index, extent_of(writer->list_sizes[list])));
         } else {
@@ -194,28 +198,6 @@ static Status write_with(Writer *writer, unsigned max_parts, Sink *sink)
     TRY(fit_codes(writer, max_parts));
     BitWriter bits = {.sink = *sink};
     put_header(writer, &bits);
-#ifdef STATS
-    {
-        Script *S = writer->script;
-        long lit = 0, ref = 0, c1 = 0, cm = 0, def = 0;
-        for (uint32_t i = 0; i < S->token_count; i++) {
-            Token *t = &S->tokens[i];
-            if (t->symbol < 256)
-                lit++;
-            else if (is_ref(t, &S->symbols[t->symbol]))
-                ref++;
-            else if (t->count_bucket)
-                cm++;
-            else
-                c1++;
-        }
-        for (uint32_t *d = writer->definitions; *d; d++)
-            def++;
-        __builtin_printf("  hdr %ld G %d C %d lit %ld ref %ld c1 %ld cm %ld def %ld rules %d\n",
-                         bits.sink.next - sink->next, writer->model.groups.count,
-                         writer->model.contexts.count, lit, ref, c1, cm, def, S->symbol_count);
-    }
-#endif
     return put_tokens(writer, bits, sink);
 }
 

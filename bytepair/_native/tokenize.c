@@ -9,7 +9,7 @@ ALWAYS_INLINE uint64_t key_at(const Vocabulary *vocabulary, uint32_t left, uint3
 {
     uint64_t pair = (uint64_t)left << 20 | right;
     uint32_t mask = (UINT32_C(1) << vocabulary->rank_bits) - 1,
-             at = hash_bits(pair, vocabulary->rank_bits);
+             at = hash_bits(pair ^ vocabulary->trie->salt, vocabulary->rank_bits);
     uint64_t entry;
     while ((entry = vocabulary->ranks[at]) && entry >> 20 != pair)
         at = (at + 1) & mask;

@@ -6,6 +6,7 @@ Trie *trie_new(const uint8_t *pool, size_t symbol_count)
     if (!trie)
         return NULL;
     trie->pool = pool;
+    trie->salt = salt_from(trie);
     trie->next_fork = MAX_TRIE_SYMBOLS;
     /* A symbol adds at most two nodes, and seldom more than one. */
     trie->bits = floor_log2((uint32_t)symbol_count * 5 / 2) + 1;
@@ -36,7 +37,7 @@ ALWAYS_INLINE uint32_t child_bit(uint8_t byte)
 /* The node with this key, or the empty place for it. */
 ALWAYS_INLINE TrieNode *find(const Trie *trie, uint32_t key)
 {
-    uint32_t at = hash_bits(key, trie->bits), mask = (UINT32_C(1) << trie->bits) - 1;
+    uint32_t at = hash_bits(key ^ trie->salt, trie->bits), mask = (UINT32_C(1) << trie->bits) - 1;
     while (trie->nodes[at].key != key && trie->nodes[at].key)
         at = (at + 1) & mask;
     return &trie->nodes[at];

@@ -20,6 +20,7 @@ typedef struct {
     const uint8_t *pool;
     TrieNode bytes[256], *nodes;
     unsigned bits;
+    uint64_t salt;
     uint32_t next_fork;
     /* A token costs its own cost, plus the price of its list after the byte before it. */
     uint8_t context_of[256];

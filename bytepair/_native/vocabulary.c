@@ -104,7 +104,7 @@ static Status index_tokens(Vocabulary *vocabulary, uint32_t *culprit)
     uint32_t mask = (UINT32_C(1) << vocabulary->rank_bits) - 1;
     for (uint32_t id = 256; id < vocabulary->size; id++) {
         uint64_t key = (uint64_t)vocabulary->merges[id].left << 20 | vocabulary->merges[id].right;
-        uint32_t at = hash_bits(key, vocabulary->rank_bits);
+        uint32_t at = hash_bits(key ^ vocabulary->trie->salt, vocabulary->rank_bits);
         while (vocabulary->ranks[at])
             at = (at + 1) & mask;
         vocabulary->ranks[at] = key << 20 | id;

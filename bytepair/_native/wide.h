@@ -10,6 +10,9 @@ enum { COPY_BASE = 0, DEFINE_BASE = BUCKETS, REF_BASE = 2 * BUCKETS, MAIN_BITS =
 enum { SINGLE_GAPS, RUN_GAPS, RULE_CLASSES, SIDE_CODES, SIDE_BITS = 9 };
 enum { TOKEN_COUNT_BITS = 26 };
 
+/* After its buckets, a code for gaps has a symbol for the last gap that was FAR_GAP or more. */
+enum { SAME_GAP = BUCKETS, SIDE_SYMBOLS, FAR_GAP = 8 };
+
 /* This bounds the decoder's memory. */
 static inline size_t max_rules_for(size_t chunk_size)
 {

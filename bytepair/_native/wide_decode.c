@@ -59,7 +59,7 @@ static Status read_header(Tables *tables, BitReader *reader, size_t chunk_size)
     tables->token_count = get_bits(reader, TOKEN_COUNT_BITS) + 1;
     REQUIRE(tables->token_count <= MIN(chunk_size, 8 * reader->size), BAD_COUNT);
     Model model;
-    uint8_t classes[256], side_lengths[SIDE_CODES][BUCKETS];
+    uint8_t classes[256], side_lengths[SIDE_CODES][SIDE_SYMBOLS];
     TRY(get_model(reader, &model, REF_BASE, MAIN_BITS));
     TRY(get_array(reader, (uint8_t *)side_lengths, sizeof side_lengths, SIDE_BITS + 1));
     TRY(get_array(reader, classes, 256, CLASSES + 1));
@@ -67,7 +67,7 @@ static Status read_header(Tables *tables, BitReader *reader, size_t chunk_size)
         TRY(make_decoding_table(model.lengths[context], MAX_ALPHABET, MAIN_BITS,
                                 tables->main[context]));
     for (unsigned code = 0; code < SIDE_CODES; code++)
-        TRY(make_decoding_table(side_lengths[code], BUCKETS, SIDE_BITS, tables->side[code]));
+        TRY(make_decoding_table(side_lengths[code], SIDE_SYMBOLS, SIDE_BITS, tables->side[code]));
     for (uint32_t byte = 0; byte < 256; byte++) {
         tables->bytes[byte] = (uint8_t)byte;
         if (classes[byte] < CLASSES)
@@ -110,7 +110,7 @@ static Status read_tokens(Tables *tables, BitReader reader, Sink *sink)
     uint32_t *starts = tables->starts;
     Edges *token_edges = tables->edges;
     size_t rules_left = max_rules_for((size_t)(sink->end - start));
-    uint32_t tokens = 0;
+    uint32_t tokens = 0, far_gap = 0;
     uint64_t offset = 0;
     const CodeEntry *main = tables->main[tables->first_context];
     while (tokens < tables->token_count) {
@@ -143,11 +143,15 @@ static Status read_tokens(Tables *tables, BitReader reader, Sink *sink)
                                               : SINGLE_GAPS][low_bits(bits, SIDE_BITS)];
                 symbol = entry >> 4;
                 reader.position += entry & 15;
-                REQUIRE(symbol < (defines ? CLASSES : BUCKETS), BAD_CODE);
+                REQUIRE(symbol < (defines ? CLASSES : SIDE_SYMBOLS), BAD_CODE);
                 if (!defines) {
-                    uint32_t gap = bucket_base(symbol) +
-                                   low_bits(bits >> (entry & 15), bucket_raw_bits(symbol));
-                    reader.position += bucket_raw_bits(symbol);
+                    uint32_t gap = far_gap;
+                    if (symbol != SAME_GAP) {
+                        gap = bucket_base(symbol) +
+                              low_bits(bits >> (entry & 15), bucket_raw_bits(symbol));
+                        reader.position += bucket_raw_bits(symbol);
+                        far_gap = gap >= FAR_GAP ? gap : far_gap;
+                    }
                     REQUIRE(gap <= end, BAD_REFERENCE);
                     end -= gap;
                 }

@@ -11,9 +11,9 @@ typedef struct {
 } Level;
 
 static const Level levels[] = {
-    [4] = {0, 0, 0, 1, 8},          [5] = {3, 0, 0, 1, 8},
+    [4] = {0, 0, 0, 1, 8},          [5] = {2, 0, 0, 1, 8},
     [6] = {6, 0, 0, 2, MAX_PARTS},  [7] = {9, 0, 0, 3, MAX_PARTS},
-    [8] = {11, 1, 0, 4, MAX_PARTS}, [9] = {11, 2, 4 * ONE_BIT, 4, MAX_PARTS},
+    [8] = {11, 1, 0, 4, MAX_PARTS}, [9] = {11, 2, 4 * ONE_BIT, 6, MAX_PARTS},
 };
 
 /* For random data with repeats, where counting pairs and contexts would find nothing. */
@@ -45,10 +45,13 @@ Status wide_encode(const Kernel *kernel, unsigned level_number, const uint8_t *i
     Script script = {0};
     Grammar grammar = {0};
     Status status = level->share ? script_in_rounds(kernel, level, in, size, &grammar, &script)
-                                 : script_in_one_pass(in, size, level != &repeats_only, &script);
+                                 : script_in_one_pass(in, size, level == &repeats_only, &script);
     free_grammar(&grammar);
     if (status == OK) {
         plan_script(&script, level->plans, max_rules_for(size));
+        /* Only a list of all 256 bytes can be split so that random ones cost eight bits. */
+        for (unsigned byte = 0; level == &repeats_only && byte < 256; byte++)
+            script.symbols[byte].klass = CLASSES - 1;
         status = write_script(&script, level->max_parts, sink);
     }
     free_script(&script);
