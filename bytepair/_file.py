@@ -172,7 +172,7 @@ class BytepairFile(Unpicklable, io.BufferedIOBase):
 
     def __next__(self) -> bytes:
         # Taking a line from a list is one atomic step, so it needs no lock.
-        if (original := self._original) is not None and not self._guard.maker.is_parent:
+        if (original := self._original) is not None and not self._guard.maker.is_another:
             for line in original.lines:
                 return line
         if not (line := self.readline()):
@@ -229,7 +229,7 @@ class BytepairFile(Unpicklable, io.BufferedIOBase):
         owned_file, self._owned_file = self._owned_file, None
         try:
             # After a fork the stream is the parent's to end.
-            if writer is not None and not self._guard.maker.is_parent:
+            if writer is not None and not self._guard.maker.is_another:
                 with closing(writer), self._guard:
                     writer.finish()
                     self._guard.error = ValueError("I/O operation on closed file")

@@ -10,7 +10,7 @@ class _Process:
     """Looking here is much faster than asking for the process id."""
 
     def __init__(self) -> None:
-        self.is_parent = False  # of the process that is looking
+        self.is_another = False  # than the one that is running: a fork has copied this object
 
 
 _process = _Process()
@@ -18,7 +18,7 @@ _process = _Process()
 
 def _enter_child() -> None:
     global _process
-    _process.is_parent = True
+    _process.is_another = True
     _process = _Process()
 
 
@@ -38,7 +38,7 @@ class Guard:
         self.maker = _process
 
     def __enter__(self) -> None:
-        if self.maker.is_parent:
+        if self.maker.is_another:
             raise ValueError("this object was made before a fork; make a new one in the child")
         self._lock.acquire()
         if self.error is not None:

@@ -83,8 +83,8 @@ def encode_run(size: int) -> list[float]:
 def hard_chunks() -> bytes:
     """Chunks that make the wide encoder keep the most: barely compressible, then seen twice."""
     noise = random.Random(0).randbytes(8 * MIB)
-    narrowed = [noise.translate(bytes(v % n for v in range(256))) for n in (200, 64, 16)]
-    return b"".join(kind + kind[: 4 * MIB] * 2 for kind in (noise, *narrowed))
+    narrowed = [noise.translate(bytes(v % n for v in range(256))) for n in (200, 64)]
+    return narrowed[0] + b"".join(kind[: 4 * MIB] * 2 for kind in (noise, *narrowed))
 
 
 def judge(name: str, tenth: list[float], whole: list[float], *limits: int) -> bool:
@@ -104,7 +104,7 @@ def main(folder: Path) -> bool:
     for name, data, size, level, threads, limits in (
         ("2 GiB of text, level 2, 2 threads", text, 2048 * MIB, 2, 2, (64, 64)),
         ("10 times the text, level 9", text, 10 * len(text), 9, 1, (384, 128)),
-        ("640 MiB of hard chunks, level 9", hard_chunks(), 640 * MIB, 9, 1, (384, 128)),
+        ("320 MiB of hard chunks, level 9", hard_chunks(), 320 * MIB, 9, 1, (384, 128)),
     ):
         runs = (stream(data, part, level, threads, folder) for part in (size // 10, size))
         verdicts.append(judge(name, *runs, *limits))

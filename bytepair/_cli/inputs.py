@@ -8,6 +8,7 @@ from collections.abc import Callable, Iterable
 from contextlib import suppress
 from typing import Self
 
+from bytepair import _core
 from bytepair._cli.job import STANDARD
 from bytepair._cli.messages import Refusal, as_operand, blaming, command_line, describe
 from bytepair._container import MAGIC
@@ -68,6 +69,7 @@ class Input(FileSource):
             offer = command_line("tar", "-I", "bytepair", "-cf", *map(as_operand, (archive, name)))
             raise Refusal(f"{self.name} is a directory; to pack one, use {offer}") from None
         super().__init__(file)
+        self._raw = file
         self.descriptor = file.fileno()
         self.status = os.fstat(self.descriptor)
         self.is_regular = stat.S_ISREG(self.status.st_mode)
@@ -79,16 +81,31 @@ class Input(FileSource):
         if stat.S_ISFIFO(self.status.st_mode):
             widen_pipe(self.descriptor)
 
+    def read(self, size: int) -> bytes:
+        return self._read_at_least(size, size)
+
     def read_some(self, size: int) -> bytes:
+        return self._read_at_least(1, size)
+
+    def _read_at_least(self, least: int, most: int) -> bytes:
+        # Filling one buffer saves joining a pipe's pieces, whose odd sizes would fragment the heap.
+        draft = _core.Draft(most)
+        view, filled = memoryview(draft), 0
+        while filled < least and (count := self._read_into(view[filled:])):
+            filled += count
+        self.bytes_read += filled
+        return draft.finish() if filled == most else bytes(view[:filled])
+
+    def _read_into(self, view: memoryview) -> int:
         if self.on_idle and not self.is_regular and not self.wait(_IDLE_SECONDS):
             self.on_idle()
         try:
-            piece = super().read_some(size)
+            while (count := self._raw.readinto(view)) is None:
+                wait_until_ready(self.descriptor)
         except OSError as error:
             error.filename = self.name
             raise
-        self.bytes_read += len(piece)
-        return piece
+        return count
 
     def wait(self, seconds: float) -> bool:
         return wait_until_ready(self.descriptor, seconds)

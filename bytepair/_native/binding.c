@@ -7,6 +7,7 @@
 
 #ifdef __GLIBC__
 #include <malloc.h>
+#include <sys/mman.h>
 #endif
 
 PyObject *raise_status(Status status)
@@ -154,6 +155,19 @@ typedef struct {
     PyObject *bytes;
 } Draft;
 
+/* Faulting in a large result 4 KiB at a time takes longer than decoding it. */
+static void prefer_huge_pages(char *start, size_t size)
+{
+#if defined(__GLIBC__) && defined(MADV_HUGEPAGE)
+    enum { HUGE_PAGE = 2 << 20 };
+    size_t skipped = -(uintptr_t)start % HUGE_PAGE;
+    if (size > MAX_CHUNK_SIZE)
+        madvise(start + skipped, (size - skipped) / HUGE_PAGE * HUGE_PAGE, MADV_HUGEPAGE);
+#else
+    (void)start, (void)size;
+#endif
+}
+
 static PyObject *draft_new(PyTypeObject *type, PyObject *args, PyObject *Py_UNUSED(keywords))
 {
     Py_ssize_t size;
@@ -162,6 +176,8 @@ static PyObject *draft_new(PyTypeObject *type, PyObject *args, PyObject *Py_UNUS
     Draft *draft = (Draft *)PyType_GenericAlloc(type, 0);
     if (draft && !(draft->bytes = PyBytes_FromStringAndSize(NULL, size)))
         Py_CLEAR(draft);
+    if (draft)
+        prefer_huge_pages(PyBytes_AsString(draft->bytes), (size_t)size);
     return (PyObject *)draft;
 }
 
