@@ -6,6 +6,7 @@ import re
 import struct
 import subprocess
 from contextlib import suppress
+from pathlib import Path
 from zlib import crc32
 
 import pytest
@@ -15,7 +16,7 @@ import bytepair
 from bytepair._reference import classic, container
 from bytepair._reference.cursor import Cursor
 
-EMBEDDED = ROOT / "bytepair" / "embedded"
+EMBEDDED = Path(bytepair.__file__).with_name("embedded")
 SOURCE = EMBEDDED / "bytepair_embedded.c"
 CC = ["cc", "-std=c99", "-O1", "-pedantic", "-Wall", "-Wextra", "-Werror", "-I", EMBEDDED]
 

@@ -8,7 +8,6 @@ from processes import PACKED, get, need, put, read_until, shell, succeeds, wait_
 from support import BIN, BYTEPAIR, ENVIRONMENT, LOG, PROSE, ROOT
 
 from bytepair import compress, decompress
-from bytepair._levels import LEVELS
 
 RECIPES = (ROOT / "docs" / "recipes.md").read_text()
 
@@ -16,8 +15,7 @@ RECIPES = (ROOT / "docs" / "recipes.md").read_text()
 def recipe(words):
     """The code block that has these words in it."""
     [block] = [block for block in RECIPES.split("```")[1::2] if words in block]
-    block = block.partition("\n")[2]
-    return block if 7 in LEVELS else block.replace("-7", "-3")
+    return block.partition("\n")[2]
 
 
 def at_home(script):
