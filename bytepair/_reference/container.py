@@ -6,8 +6,11 @@ from itertools import pairwise
 from zlib import crc32
 
 from bytepair._errors import BytepairError, TruncatedError
-from bytepair._reference import classic
+from bytepair._reference import classic, wide
 from bytepair._reference.cursor import Cursor, require
+from bytepair._reference.vocabulary import Vocabulary
+from bytepair._reference.vocabulary import decode as decode_bare_record
+from bytepair._reference.vocabulary import load as load_vocabulary
 
 MAGIC = b"\x89BPE"
 SYNC = b"\xf5\xb1\xe9"
@@ -24,7 +27,7 @@ MAX_ENTRIES = 8192
 class Header:
     chunk_limit: int
     tag: int
-    vocabulary_id: bytes | None
+    vocabulary: Vocabulary | None  # None unless the stream names one
 
 
 @dataclass(frozen=True)
@@ -39,21 +42,25 @@ class Record:
     kind: int
 
 
-def decompress(data: bytes) -> bytes:
-    """The original of a file. Raises BytepairError if the file breaks any rule."""
+def decompress(data: bytes, vocabulary: bytes | None = None) -> bytes:
+    """The original of a file. Raises BytepairError if the file breaks any rule.
+
+    `vocabulary` is the content of a .bpv file, for the streams that name it.
+    """
+    at_hand = None if vocabulary is None else load_vocabulary(vocabulary)
     file = Cursor(data, TruncatedError("the file ends inside a stream"))
     originals = []
     while True:
         start = file.position
-        originals.append(read_stream(file))
+        originals.append(read_stream(file, at_hand))
         skip_padding(file, start)
         if file.at_end():
             return b"".join(originals)
 
 
-def read_stream(file: Cursor) -> bytes:
+def read_stream(file: Cursor, at_hand: Vocabulary | None) -> bytes:
     start = file.position
-    header = read_header(file)
+    header = read_header(file, at_hand)
     original = bytearray()
     records: list[Record] = []
     while True:
@@ -83,7 +90,7 @@ def skip_padding(file: Cursor, stream_start: int) -> None:
         require((file.position - stream_start) % 512 == 0, "the padding has the wrong size")
 
 
-def read_header(file: Cursor) -> Header:
+def read_header(file: Cursor, at_hand: Vocabulary | None) -> Header:
     start = file.position
     require(file.take(4) == MAGIC, "this is not a bytepair stream")
     require(file.integer(1) == 1, "the version needs a newer decoder")
@@ -95,7 +102,11 @@ def read_header(file: Cursor) -> Header:
     actual_check = crc32(file.since(start))
     require(file.integer(4) == actual_check, "the header fails its check")
     require(chunk_log <= 26, "the chunk limit is over 64 MiB")
-    return Header(2**chunk_log, tag, vocabulary_id)
+    if vocabulary_id is None:
+        return Header(2**chunk_log, tag, None)
+    is_at_hand = at_hand is not None and at_hand.id == vocabulary_id
+    require(is_at_hand, f"the stream needs vocabulary {vocabulary_id.hex()}")
+    return Header(2**chunk_log, tag, at_hand)
 
 
 def read_record(file: Cursor, stream_start: int) -> Record:
@@ -113,19 +124,23 @@ def read_frame(file: Cursor, record: Record, header: Header) -> bytes:
         require(0 < record.body_size == record.original_size, "a stored frame has wrong sizes")
     else:
         require(0 < record.body_size < record.original_size, "a coded frame has wrong sizes")
-    if record.kind == VOCABULARY:
-        require(header.vocabulary_id is not None, "the stream names no vocabulary")
-    chunk = decode_body(file.take(record.body_size), record)
+    chunk = decode_body(file.take(record.body_size), record, header)
     require(crc32(chunk) == record.check, "a chunk fails its check")
     return chunk
 
 
-def decode_body(body: bytes, record: Record) -> bytes:
+def decode_body(body: bytes, record: Record, header: Header) -> bytes:
     if record.kind == STORED:
         return body
     if record.kind == CLASSIC:
         return classic.decode(body, record.original_size)
-    raise BytepairError(f"kind {record.kind} needs a newer decoder")
+    if record.kind == WIDE:
+        return wide.decode(body, record.original_size)
+    if header.vocabulary is None:
+        raise BytepairError("a vocabulary frame is in a stream that names no vocabulary")
+    chunk = decode_bare_record(body, header.vocabulary)
+    require(len(chunk) == record.original_size, "a bare record gives the wrong number of bytes")
+    return chunk
 
 
 def read_other_body(file: Cursor, record: Record, size_limit: int) -> bytes:
