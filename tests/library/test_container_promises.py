@@ -2,20 +2,57 @@ import io
 import re
 import struct
 import zlib
+from functools import partial
 from itertools import permutations
 
 import pytest
-from doubles import by_file, every_file_reader, every_reader
+from doubles import Pipe, by_file, every_file_reader, every_reader
+from forge_bits import flip_bit
 from support import forge_stream, noise, split_stream, text
 
 import bytepair
-from bytepair import BytepairError, TruncatedError, compress, decompress
-from bytepair._container import CLASSIC, INDEX, SKIPPABLE, STORED, Header, Record, parse_record
+from bytepair import BytepairError, TruncatedError, Vocabulary, compress, decompress
+from bytepair._container import (
+    CLASSIC,
+    INDEX,
+    SKIPPABLE,
+    STORED,
+    VOCABULARY,
+    WIDE,
+    Header,
+    Record,
+    parse_record,
+)
 from bytepair._index import Stream
 from bytepair._levels import LEVELS
 
 ORIGINAL = b"ab" * 32 + noise(64) + b"the cat, the hat" * 4 + b"tail"
 PACKED = compress(ORIGINAL, chunk_size=64)
+
+# Two frames: one that only the wide coder shrinks, and one that the vocabulary shrinks more.
+HATS = Vocabulary.train([b"the cat, the hat"], 264)
+CODED_ORIGINAL = (noise(20) * 30)[:512] + b"the cat, the hat" * 4
+CODED = compress(CODED_ORIGINAL, 9, chunk_size=512, vocabulary=HATS)
+
+every_small_file = pytest.mark.parametrize(
+    ("packed", "original", "vocabulary"),
+    [(PACKED, ORIGINAL, None), (CODED, CODED_ORIGINAL, HATS)],
+    ids=["classic and stored", "wide and vocabulary"],
+)
+
+
+def by_decompressor(packed, vocabulary):
+    decompressor = bytepair.BytepairDecompressor(vocabulary=vocabulary)
+    original = decompressor.decompress(packed)
+    decompressor.finish()
+    return original
+
+
+every_reader_with_vocabulary = pytest.mark.parametrize(
+    "read",
+    [decompress, by_file, partial(by_file, wrap=Pipe), by_decompressor],
+    ids=["decompress", "by_file", "by_pipe", "by_decompressor"],
+)
 
 
 def stored(chunk):
@@ -35,39 +72,41 @@ def padded(stream, extra=0):
     return stream + bytes(-len(stream) % 512 + extra)
 
 
-def test_the_small_file_has_every_kind_of_record():
-    kinds = [parse_record(piece[:32], 0).kind for piece in split_stream(PACKED)[1:]]
-    assert kinds == [CLASSIC, STORED, CLASSIC, STORED, INDEX, 0xFF]
+def test_the_small_files_have_every_kind_of_frame():
+    def kinds(packed):
+        return [parse_record(piece[:32], 0).kind for piece in split_stream(packed)[1:]]
+
+    assert kinds(PACKED) == [CLASSIC, STORED, CLASSIC, STORED, INDEX, 0xFF]
+    assert kinds(CODED) == [WIDE, VOCABULARY, INDEX, 0xFF]
 
 
-@every_reader
-def test_every_cut_is_truncation_at_that_offset(read):
-    assert read(PACKED) == ORIGINAL
-    for size in range(len(PACKED)):
+@every_reader_with_vocabulary
+@every_small_file
+def test_every_cut_is_truncation_at_that_offset(read, packed, original, vocabulary):
+    assert read(packed, vocabulary=vocabulary) == original
+    for size in range(len(packed)):
         with pytest.raises(TruncatedError, match=rf"offset {size}$"):
-            read(PACKED[:size])
+            read(packed[:size], vocabulary=vocabulary)
 
 
-@every_reader
-def test_every_flipped_bit_is_an_error_or_harmless(read):
-    for bit in range(len(PACKED) * 8):
-        damaged = bytearray(PACKED)
-        damaged[bit // 8] ^= 1 << bit % 8
+@every_reader_with_vocabulary
+@every_small_file
+def test_every_flipped_bit_is_an_error_or_harmless(read, packed, original, vocabulary):
+    for bit in range(len(packed) * 8):
         try:
-            assert read(bytes(damaged)) == ORIGINAL
+            assert read(flip_bit(packed, bit), vocabulary=vocabulary) == original
         except BytepairError as error:
             assert re.search(r"offset \d+", str(error))
 
 
-def test_no_flipped_bit_makes_a_seek_give_a_wrong_byte():
+@every_small_file
+def test_no_flipped_bit_makes_a_seek_give_a_wrong_byte(packed, original, vocabulary):
     outcomes = set()
-    for bit in range(len(PACKED) * 8):
-        damaged = bytearray(PACKED)
-        damaged[bit // 8] ^= 1 << bit % 8
+    for bit in range(len(packed) * 8):
         try:
-            with bytepair.open(io.BytesIO(damaged)) as file:
-                assert file.seek(-60, io.SEEK_END) == len(ORIGINAL) - 60
-                assert file.read() == ORIGINAL[-60:]
+            with bytepair.open(io.BytesIO(flip_bit(packed, bit)), vocabulary=vocabulary) as file:
+                assert file.seek(-60, io.SEEK_END) == len(original) - 60
+                assert file.read() == original[-60:]
             outcomes.add("right")
         except BytepairError:
             outcomes.add("refused")
