@@ -343,3 +343,10 @@ def test_a_frame_of_exactly_64_mib():
         assert is_right  # a failing == would make pytest compare 64 MiB piece by piece
     with pytest.raises(BytepairError, match="damaged wide frame"):
         bytepair.decompress(packed(half(28).copy(26, gap=0).spell(b"a")))
+
+
+def test_the_ones_past_the_end_of_a_body_define_no_rules():
+    all_ones_defines = table(132, 0, {108: 1, 0: 2, 54: 2})
+    body = WideBody(2, codes=[all_ones_defines], rule_classes=table(55, 0, {0: 1, 1: 1}))
+    with pytest.raises(ValueError, match="ends too early"):
+        c_decode(body.spell(b"a").finish(), 1 << 16)

@@ -7,13 +7,13 @@
 typedef struct {
     const uint8_t *data;
     size_t size;
-    size_t position; /* in bits; it may pass the end, which the caller checks */
+    uint64_t position; /* in bits; it may pass the end, which the caller checks */
 } BitReader;
 
 /* The next 57 bits or more. Past the end they are ones. */
 ALWAYS_INLINE uint64_t peek_bits(const BitReader *reader)
 {
-    size_t at = reader->position / 8;
+    size_t at = (size_t)(reader->position / 8);
     uint64_t word = UINT64_MAX;
     if (LIKELY(at + 8 <= reader->size))
         word = load64(reader->data + at);
@@ -33,6 +33,11 @@ ALWAYS_INLINE uint32_t get_bits(BitReader *reader, unsigned count)
     uint32_t value = low_bits(peek_bits(reader), count);
     reader->position += count;
     return value;
+}
+
+ALWAYS_INLINE bool is_past_end(const BitReader *reader)
+{
+    return reader->position > 8 * (uint64_t)reader->size;
 }
 
 /* Whether all that is left is fewer than eight bits, all of them ones. */

@@ -160,6 +160,6 @@ Status get_array(BitReader *reader, uint8_t *values, size_t count, unsigned boun
             at += run;
         }
     }
-    REQUIRE(reader->position <= 8 * reader->size, CUT_SHORT);
+    REQUIRE(!is_past_end(reader), CUT_SHORT);
     return OK;
 }

@@ -62,7 +62,8 @@ const Kernel *kernel_at(unsigned index)
 {
 #if defined(__x86_64__)
     /* The builtin also checks that the operating system saves the wide registers. */
-    if (__builtin_cpu_supports("avx2") && __builtin_cpu_supports("bmi2") && index-- == 0)
+    if (__builtin_cpu_supports("avx2") && __builtin_cpu_supports("bmi") &&
+        __builtin_cpu_supports("bmi2") && __builtin_cpu_supports("popcnt") && index-- == 0)
         return &kernel_avx2;
 #elif defined(__AARCH64EL__)
     if (index-- == 0)

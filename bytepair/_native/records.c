@@ -75,7 +75,7 @@ Status record_decode(const Vocabulary *vocabulary, const uint8_t *in, size_t siz
         out += token.length;
         context = token.context;
     }
-    REQUIRE(reader.position <= 8 * size, CUT_SHORT);
+    REQUIRE(!is_past_end(&reader), CUT_SHORT);
     REQUIRE(at_padding(&reader), BAD_CODE);
     sink->next = out;
     return OK;

@@ -159,6 +159,8 @@ static Status read_tokens(Tables *tables, BitReader reader, Sink *sink)
                 phrase = (Phrase){starts[end - run], starts[end] - starts[end - run]};
                 edges = (token_edges[end - 1] & 0xF0u) | (token_edges[end - run] & 15u);
                 if (defines) {
+                    /* Definitions add no token, so they do not bring the batch's checks nearer. */
+                    REQUIRE(!is_past_end(&reader), CUT_SHORT);
                     REQUIRE(rules_left--, BAD_COUNT);
                     TRY(append(&tables->lists[(edges & 15) * CLASSES + symbol], phrase, edges));
                     continue;
@@ -170,7 +172,7 @@ static Status read_tokens(Tables *tables, BitReader reader, Sink *sink)
             main = tables->main[edges >> 4];
         }
         /* Offsets only rise, so if the last one fits, none has wrapped around. */
-        REQUIRE(reader.position <= 8 * reader.size, CUT_SHORT);
+        REQUIRE(!is_past_end(&reader), CUT_SHORT);
         REQUIRE(offset <= (size_t)(sink->end - start), TOO_LONG);
         sink->next = copy_phrases(tables, batch, count, start, sink->next, sink->end);
     }

@@ -100,7 +100,7 @@ def test_every_command_takes_the_vocabulary_and_list_names_it():
 
 @pytest.mark.parametrize("given", [(), ("-D", "other.bpv")])
 def test_a_missing_or_wrong_vocabulary_names_the_id_and_writes_nothing(given):
-    Vocabulary.train(LINES, 601).save("other.bpv")
+    Vocabulary.train([PROSE], 600).save("other.bpv")
     put("a.bpe", compress(b"".join(LINES[:5]), vocabulary=LOGS))
     fails(run("d", *given, "a.bpe"), f"needs vocabulary {LOGS.id}")
     fails(run("test", *given, "a.bpe"), f"needs vocabulary {LOGS.id}")
