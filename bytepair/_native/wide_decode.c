@@ -1,11 +1,11 @@
 /* A rule is a stretch of the output, so every token is one copy and there is no stack.
  *
  * Speed is set by one chain: a symbol's code depends on the last byte of the token before. So the
- * contexts of rules are kept apart, a byte each, where they stay in the nearest caches; and tokens
- * are parsed in batches and then copied, so that parsing never waits for a copy's source. */
+ * contexts of rules are kept apart, a byte each, where they stay in the nearest caches, and the
+ * rest of a token's work is off that chain. */
 #include "wide.h"
 
-enum { BATCH = 256, STRIDE = 32 };
+enum { STRIDE = 16 };
 
 /* What a token stands for: bytes of the output or, with PLAIN_BYTE in the offset, that byte. */
 typedef struct {
@@ -81,103 +81,90 @@ static Status read_header(Tables *tables, BitReader *reader, size_t chunk_size)
     return tables->starts && tables->edges ? OK : NO_MEMORY;
 }
 
-/* Every source ends at or before `out`, and the lengths are known to fit. */
-ALWAYS_INLINE uint8_t *copy_phrases(const Tables *tables, const Phrase *phrases, size_t count,
-                                    const uint8_t *start, uint8_t *out, const uint8_t *end)
+/* The phrase ends at or before `out`. */
+ALWAYS_INLINE Status copy_phrase(Phrase phrase, const uint8_t *const bases[2], uint8_t *out,
+                                 size_t room)
 {
-    const uint8_t *bases[] = {start, tables->bytes};
-    for (const Phrase *phrase = phrases; phrase < phrases + count; phrase++) {
-        const uint8_t *from = bases[phrase->offset >> 31] + (phrase->offset & ~PLAIN_BYTE);
-        size_t length = phrase->length;
-        if (LIKELY(length <= STRIDE && end - out >= STRIDE)) {
-            /* The excess may overlap `out`, so all is read before any is written. */
-            uint8_t first[STRIDE / 2], second[STRIDE / 2];
-            memcpy(first, from, sizeof first);
-            memcpy(second, from + sizeof first, sizeof second);
-            memcpy(out, first, sizeof first);
-            memcpy(out + sizeof first, second, sizeof second);
-        } else {
-            memcpy(out, from, length);
-        }
-        out += length;
+    const uint8_t *from = bases[phrase.offset >> 31] + (phrase.offset & ~PLAIN_BYTE);
+    if (LIKELY(phrase.length <= STRIDE && room >= STRIDE)) {
+        memmove(out, from, STRIDE); /* the excess may overlap `out` */
+    } else {
+        REQUIRE(phrase.length <= room, TOO_LONG);
+        memcpy(out, from, phrase.length);
     }
-    return out;
+    return OK;
 }
 
 static Status read_tokens(Tables *tables, BitReader reader, Sink *sink)
 {
     uint8_t *start = sink->next;
+    const uint8_t *const bases[] = {start, tables->bytes};
+    const size_t size = (size_t)(sink->end - start), token_count = tables->token_count;
     uint32_t *starts = tables->starts;
     Edges *token_edges = tables->edges;
-    size_t rules_left = max_rules_for((size_t)(sink->end - start));
-    uint32_t tokens = 0, far_gap = 0;
-    uint64_t offset = 0;
+    size_t rules_left = max_rules_for(size), offset = 0;
+    uint32_t far_gap = 0;
     const CodeEntry *main = tables->main[tables->first_context];
-    while (tokens < tables->token_count) {
-        Phrase batch[BATCH];
-        uint32_t count = MIN(BATCH, tables->token_count - tokens), stop = tokens + count;
-        while (tokens < stop) {
-            starts[tokens] = (uint32_t)offset;
-            uint64_t bits = peek_bits(&reader);
-            unsigned entry = main[low_bits(bits, MAIN_BITS)], symbol = entry >> 4, edges;
-            reader.position += entry & 15;
-            bits >>= entry & 15;
-            Phrase phrase;
-            if (LIKELY(symbol >= REF_BASE)) {
-                const List *list = &tables->lists[symbol - REF_BASE];
-                REQUIRE(list->extent.size, symbol == NO_SYMBOL ? BAD_CODE : BAD_REFERENCE);
-                Bits index = read_index(bits, list->extent);
-                reader.position += index.count;
-                edges = list->edges[index.value];
-                phrase = list->phrases[index.value];
-            } else {
-                bool defines = symbol >= DEFINE_BASE;
-                unsigned bucket = symbol - (defines ? DEFINE_BASE : COPY_BASE);
-                uint32_t run = bucket + 1, end = tokens;
-                if (UNLIKELY(bucket_raw_bits(bucket))) {
-                    run = bucket_base(bucket) + get_bits(&reader, bucket_raw_bits(bucket)) + 1;
-                    bits = peek_bits(&reader);
-                }
-                entry = tables->side[defines  ? RULE_CLASSES
-                                     : bucket ? RUN_GAPS
-                                              : SINGLE_GAPS][low_bits(bits, SIDE_BITS)];
-                symbol = entry >> 4;
-                reader.position += entry & 15;
-                REQUIRE(symbol < (defines ? CLASSES : SIDE_SYMBOLS), BAD_CODE);
-                if (!defines) {
-                    uint32_t gap = far_gap;
-                    if (symbol != SAME_GAP) {
-                        gap = bucket_base(symbol) +
-                              low_bits(bits >> (entry & 15), bucket_raw_bits(symbol));
-                        reader.position += bucket_raw_bits(symbol);
-                        far_gap = gap >= FAR_GAP ? gap : far_gap;
-                    }
-                    REQUIRE(gap <= end, BAD_REFERENCE);
-                    end -= gap;
-                }
-                REQUIRE(run <= end, BAD_REFERENCE);
-                phrase = (Phrase){starts[end - run], starts[end] - starts[end - run]};
-                edges = (token_edges[end - 1] & 0xF0u) | (token_edges[end - run] & 15u);
-                if (defines) {
-                    /* Definitions add no token, so they do not bring the batch's checks nearer. */
-                    REQUIRE(!is_past_end(&reader), CUT_SHORT);
-                    REQUIRE(rules_left--, BAD_COUNT);
-                    TRY(append(&tables->lists[(edges & 15) * CLASSES + symbol], phrase, edges));
-                    continue;
-                }
+    for (uint32_t tokens = 0; tokens < token_count;) {
+        starts[tokens] = (uint32_t)offset;
+        uint64_t bits = peek_bits(&reader);
+        unsigned entry = main[low_bits(bits, MAIN_BITS)], symbol = entry >> 4, edges;
+        reader.position += entry & 15;
+        bits >>= entry & 15;
+        Phrase phrase;
+        if (LIKELY(symbol >= REF_BASE)) {
+            const List *list = &tables->lists[symbol - REF_BASE];
+            REQUIRE(list->extent.size, symbol == NO_SYMBOL ? BAD_CODE : BAD_REFERENCE);
+            Bits index = read_index(bits, list->extent);
+            reader.position += index.count;
+            edges = list->edges[index.value];
+            phrase = list->phrases[index.value];
+        } else {
+            bool defines = symbol >= DEFINE_BASE;
+            unsigned bucket = symbol - (defines ? DEFINE_BASE : COPY_BASE);
+            uint32_t run = bucket + 1, end = tokens;
+            if (UNLIKELY(bucket_raw_bits(bucket))) {
+                run = bucket_base(bucket) + get_bits(&reader, bucket_raw_bits(bucket)) + 1;
+                bits = peek_bits(&reader);
             }
-            token_edges[tokens] = (Edges)edges;
-            batch[tokens++ % BATCH] = phrase;
-            offset += phrase.length;
-            main = tables->main[edges >> 4];
+            entry = tables->side[defines  ? RULE_CLASSES
+                                 : bucket ? RUN_GAPS
+                                          : SINGLE_GAPS][low_bits(bits, SIDE_BITS)];
+            symbol = entry >> 4;
+            reader.position += entry & 15;
+            REQUIRE(symbol < (defines ? CLASSES : SIDE_SYMBOLS), BAD_CODE);
+            if (!defines) {
+                uint32_t gap = far_gap;
+                if (symbol != SAME_GAP) {
+                    gap = bucket_base(symbol) +
+                          low_bits(bits >> (entry & 15), bucket_raw_bits(symbol));
+                    reader.position += bucket_raw_bits(symbol);
+                    far_gap = gap >= FAR_GAP ? gap : far_gap;
+                }
+                REQUIRE(gap <= end, BAD_REFERENCE);
+                end -= gap;
+            }
+            REQUIRE(run <= end, BAD_REFERENCE);
+            phrase = (Phrase){starts[end - run], starts[end] - starts[end - run]};
+            edges = (token_edges[end - 1] & 0xF0u) | (token_edges[end - run] & 15u);
+            if (defines) {
+                /* The token count bounds the other instructions that are read past the end. */
+                REQUIRE(!is_past_end(&reader), CUT_SHORT);
+                REQUIRE(rules_left--, BAD_COUNT);
+                TRY(append(&tables->lists[(edges & 15) * CLASSES + symbol], phrase, edges));
+                continue;
+            }
         }
-        /* Offsets only rise, so if the last one fits, none has wrapped around. */
-        REQUIRE(!is_past_end(&reader), CUT_SHORT);
-        REQUIRE(offset <= (size_t)(sink->end - start), TOO_LONG);
-        sink->next = copy_phrases(tables, batch, count, start, sink->next, sink->end);
+
+        TRY(copy_phrase(phrase, bases, start + offset, size - offset));
+        offset += phrase.length;
+        token_edges[tokens++] = (Edges)edges;
+        main = tables->main[edges >> 4];
     }
-    REQUIRE(sink->next == sink->end, TOO_SHORT);
+    REQUIRE(!is_past_end(&reader), CUT_SHORT);
+    REQUIRE(offset == size, TOO_SHORT);
     REQUIRE(at_padding(&reader), LEFTOVER);
+    sink->next = sink->end;
     return OK;
 }
 
