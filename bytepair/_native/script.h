@@ -69,6 +69,11 @@ ALWAYS_INLINE bool is_ref(const Token *token, const ScriptSymbol *symbol)
     return token->prefers_ref & (symbol->klass != UNLISTED);
 }
 
+ALWAYS_INLINE uint32_t far_gap_after(const Token *token, bool copied, uint32_t far_gap)
+{
+    return (copied & (token->gap >= FAR_GAP)) ? token->gap : far_gap;
+}
+
 Status script_in_one_pass(const uint8_t *text, size_t size, bool mostly_random, Script *script);
 
 /* Chooses between REF and COPY, and gives each symbol its class. More passes choose better. */

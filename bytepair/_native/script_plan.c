@@ -110,7 +110,7 @@ ALWAYS_INLINE void choose_tokens(Script *script, const Prices *prices, Usage *us
             bool copied = !is_ref(token, symbol);
             usage->copies[token->count_bucket] += copied;
             usage->gaps[code][gap] += copied;
-            far_gap = copied & (token->gap >= FAR_GAP) ? token->gap : far_gap;
+            far_gap = far_gap_after(token, copied, far_gap);
         }
     }
 }

@@ -106,7 +106,7 @@ static Status fit_codes(Writer *writer, unsigned max_parts)
         /* Only now that every choice is final is the last far gap known. */
         unsigned gap = token->gap == far_gap ? SAME_GAP : token->gap_bucket;
         token->gap_bucket = (uint8_t)gap;
-        far_gap = copied & (token->gap >= FAR_GAP) ? token->gap : far_gap;
+        far_gap = far_gap_after(token, copied, far_gap);
         writer->tally[token->previous_byte][main_symbol(model, token, symbol)]++;
         writer->side_counts[token->count_bucket ? RUN_GAPS : SINGLE_GAPS][gap] += copied;
     }
