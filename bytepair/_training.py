@@ -23,7 +23,7 @@ def checked_size(size: int) -> int:
 
 
 def suggested_size(sample_bytes: int) -> int:
-    """With fewer than about 16 bytes of samples for each token, more tokens only memorise them."""
+    """A rule of thumb: each token needs 16 bytes of samples, or it merely memorises them."""
     return min(max(sample_bytes // 16, MIN_TOKENS), MAX_TOKENS)
 
 

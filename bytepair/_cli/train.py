@@ -62,8 +62,8 @@ def _show_summary(name: str, vocabulary: Vocabulary, samples: Samples) -> None:
         f" {format_size(len(vocabulary.to_bytes()))}, from {len(samples.ends):,} samples"
         f" of {format_size(len(samples.text))} in all",
         table,
-        f"These figures are for the samples themselves. New data gains little from more than"
-        f" about {suggested_size(len(samples.text)):,} tokens, unless there are more samples.",
+        "These figures are for the samples themselves, and new data will get less. As a rule of"
+        f" thumb, so many samples support up to {suggested_size(len(samples.text)):,} tokens.",
     )
 
 
