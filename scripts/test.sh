@@ -3,4 +3,4 @@
 set -euo pipefail
 cd "$(dirname "$0")/.."
 . scripts/env.sh test
-pytest --numprocesses auto --maxprocesses 8 "$@"
+pytest --numprocesses auto --dist worksteal --maxprocesses 8 "$@"

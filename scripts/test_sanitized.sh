@@ -15,4 +15,4 @@ gcc -std=c11 -O1 -g -shared -fPIC -fsanitize=address,undefined -fno-sanitize-rec
 
 # With Python's own allocator off, ASan sees the edges of every bytes object.
 LD_PRELOAD="$(gcc -print-file-name=libasan.so) $(gcc -print-file-name=libstdc++.so)" PYTHONMALLOC=malloc \
-    ASAN_OPTIONS=detect_leaks=0:allocator_may_return_null=1 pytest --numprocesses auto "$@"
+    ASAN_OPTIONS=detect_leaks=0:allocator_may_return_null=1 pytest --numprocesses auto --dist worksteal "$@"

@@ -81,8 +81,8 @@ def test_wide_levels_beat_classic_ones_on_text(name):
 def test_the_public_corpus_comes_back_by_file_and_by_pipe(level, tmp_path):
     for path in sorted(public_folder("BYTEPAIR_CORPUS").glob("*/*")):
         original, packed, restored = path.read_bytes(), tmp_path / "packed", tmp_path / "restored"
-        run("c", f"-{level}", "-T1", "-fo", packed, path).check_returncode()
-        run("d", "-fo", restored, packed).check_returncode()
+        run("c", f"-{level}", "-T1", "-f", path, packed).check_returncode()
+        run("d", "-f", packed, restored).check_returncode()
         assert restored.read_bytes() == original
         piped = run("c", f"-{level}", "-T3", stdin=original).stdout
         assert piped == packed.read_bytes()
