@@ -14,5 +14,7 @@ gcc -std=c11 -O1 -g -shared -fPIC -fsanitize=address,undefined -fno-sanitize-rec
     bytepair/_native/*.c -o $extension
 
 # With Python's own allocator off, ASan sees the edges of every bytes object.
+# The recipes are left out, since bsdtar does not pass LD_PRELOAD on.
 LD_PRELOAD="$(gcc -print-file-name=libasan.so) $(gcc -print-file-name=libstdc++.so)" PYTHONMALLOC=malloc \
-    ASAN_OPTIONS=detect_leaks=0:allocator_may_return_null=1 pytest --numprocesses auto --dist worksteal "$@"
+    ASAN_OPTIONS=detect_leaks=0:allocator_may_return_null=1 pytest --numprocesses auto --dist worksteal \
+    --ignore tests/cli/test_cli_recipes.py "$@"
