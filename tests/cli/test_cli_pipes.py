@@ -143,7 +143,7 @@ def test_non_blocking_pipes_are_waited_for(start, command):
     reading, writing = full_pipe()
     os.set_blocking(writing.fileno(), False)
     # Small pieces keep the command short of input, and the full pipe short of room.
-    feeding = ["dd", "if=given", "bs=97"]
+    feeding = ["env", "-u", "LD_PRELOAD", "dd", "if=given", "bs=97"]  # ASan breaks dd
     with subprocess.Popen(feeding, stdout=subprocess.PIPE, stderr=subprocess.DEVNULL) as feeder:
         os.set_blocking(feeder.stdout.fileno(), False)
         with writing:
