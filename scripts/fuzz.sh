@@ -38,7 +38,7 @@ run() {
         tail -n 60 "$log"
         return 1
     }
-    echo "$1: $(grep -E '^Done|examples' "$log")"
+    echo "$1: $(grep -E '^Done|forged containers' "$log")"
 }
 export -f run
 
