@@ -126,6 +126,7 @@ static Found find_element_text(const uint8_t *in, uint32_t start, uint32_t end)
 
 typedef struct {
     uint32_t outer_key, line, word, fields_since_word;
+    uint32_t line_at_name; /* as it was after the line's last JSON name, or 0 */
     uint32_t names[MAX_NESTING], depth;
     uint8_t last_byte; /* that is no space */
 } Keys;
@@ -136,6 +137,7 @@ ALWAYS_INLINE void see_punctuation(Scan *scan, Keys *keys, uint8_t byte)
     if (byte == scan->line_end) {
         scan->line_count++;
         keys->line = keys->outer_key;
+        keys->line_at_name = 0;
         if (!is_in_list)
             keys->word = keys->fields_since_word = 0;
     } else if (byte == '{') {
@@ -167,6 +169,15 @@ ALWAYS_INLINE uint32_t see_word(const Scan *scan, Keys *keys, uint32_t start, ui
     return at;
 }
 
+/* The values between names are forgotten, or each null would give the rest of its line new keys. */
+ALWAYS_INLINE void see_name(Keys *keys, uint32_t hash)
+{
+    keys->word = hash;
+    keys->fields_since_word = 0;
+    keys->line = keys->line_at_name =
+        mix(keys->line_at_name ? keys->line_at_name : keys->line, hash);
+}
+
 ALWAYS_INLINE void see_field(Scan *scan, Keys *keys, Found found)
 {
     uint32_t key = mix(keys->word, MIN(keys->fields_since_word, MAX_COUNTED_FIELDS));
@@ -191,7 +202,7 @@ void scan_text(Scan *scan, uint32_t at, uint32_t end, uint32_t outer_key, Scope 
     const uint32_t start = at;
     Keys keys;
     keys.outer_key = keys.line = keys.names[0] = outer_key;
-    keys.word = keys.fields_since_word = keys.depth = keys.last_byte = 0;
+    keys.line_at_name = keys.word = keys.fields_since_word = keys.depth = keys.last_byte = 0;
     uint32_t unclosed[2] = {0};
     while (at < end) {
         uint8_t byte = in[at], before = at > start ? in[at - 1] : ' ';
@@ -214,9 +225,7 @@ void scan_text(Scan *scan, uint32_t at, uint32_t end, uint32_t outer_key, Scope 
         } else if (scope == WHOLE_TEXT && opens_string(byte, before)) {
             found = find_string(in, at, end, &unclosed[byte == '"']);
             if (found.next && is_json_name(in, found, end)) {
-                keys.word = hash_text(in + at, found.end - at, in + scan->size);
-                keys.fields_since_word = 0;
-                keys.line = mix(keys.line, keys.word);
+                see_name(&keys, hash_text(in + at, found.end - at, in + scan->size));
                 at = found.next;
                 continue;
             }
