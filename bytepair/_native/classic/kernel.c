@@ -66,6 +66,7 @@ const Kernel *kernel_for(InstructionSet set)
         [PORTABLE_SET] = &portable,
 #if defined(HAS_AVX2_KERNELS)
         [AVX2_SET] = &kernel_avx2,
+        [AVX512_SET] = &kernel_avx512,
 #elif defined(HAS_NEON_KERNELS)
         [NEON_SET] = &kernel_neon,
 #endif

@@ -48,11 +48,15 @@ typedef struct {
 
 const Kernel *kernel_for(InstructionSet set);
 
-extern const Kernel kernel_avx2, kernel_neon;
+extern const Kernel kernel_avx2, kernel_avx512, kernel_neon;
 
 /* Vector kernels finish their last bytes with these. */
 size_t span_portable(const ByteSet *set, const uint8_t *in, size_t size);
 size_t merge_portable(const Batch *batch, const uint8_t *in, size_t size, uint8_t *out);
 Status expand_portable(struct Expander *expander, const uint8_t *payload, size_t size, Sink *sink);
+
+/* The AVX-512 kernel has no faster way to do these. */
+size_t span_avx2(const ByteSet *set, const uint8_t *in, size_t size);
+Status expand_avx2(struct Expander *expander, const uint8_t *payload, size_t size, Sink *sink);
 
 #endif

@@ -31,7 +31,7 @@ AVX2 ALWAYS_INLINE uint32_t zero_positions(__m256i bytes)
     return (uint32_t)_mm256_movemask_epi8(_mm256_cmpeq_epi8(bytes, _mm256_setzero_si256()));
 }
 
-AVX2 static size_t span(const ByteSet *set, const uint8_t *in, size_t size)
+AVX2 size_t span_avx2(const ByteSet *set, const uint8_t *in, size_t size)
 {
     static const uint8_t bit[16] = {1, 2, 4, 8, 16, 32, 64, 128, 1, 2, 4, 8, 16, 32, 64, 128};
     size_t at = 0;
@@ -153,7 +153,7 @@ AVX2 ALWAYS_INLINE Status expand_groups(Expander *expander, const uint8_t *in, s
 }
 
 /* Takes the largest group that seldom outgrows a row in a sample of the payload. */
-AVX2 static Status expand(Expander *expander, const uint8_t *payload, size_t size, Sink *sink)
+AVX2 Status expand_avx2(Expander *expander, const uint8_t *payload, size_t size, Sink *sink)
 {
     enum { SAMPLES = 32 };
     unsigned long_eights = 0, long_fours = 0;
@@ -172,5 +172,5 @@ AVX2 static Status expand(Expander *expander, const uint8_t *payload, size_t siz
     return expand_groups(expander, payload, size, sink, 1);
 }
 
-const Kernel kernel_avx2 = {span, merge, expand};
+const Kernel kernel_avx2 = {span_avx2, merge, expand_avx2};
 #endif

@@ -1,4 +1,4 @@
-/* The tables and bit tricks that the AVX2 and NEON kernels share. */
+/* The tables and bit tricks that the vector kernels share. */
 #ifndef BYTEPAIR_KERNEL_SHUFFLES_H
 #define BYTEPAIR_KERNEL_SHUFFLES_H
 

@@ -85,6 +85,7 @@ ALWAYS_INLINE void prefetch_for_writing(uintptr_t address)
 #if defined(__x86_64__)
 #define IS_X86_64
 #define AVX2 __attribute__((target("avx2,bmi,bmi2,popcnt")))
+#define AVX512 __attribute__((target("bmi2,popcnt,avx512bw,avx512vbmi,avx512vbmi2,gfni")))
 #define CARRYLESS __attribute__((target("pclmul")))
 
 #if defined(_MSC_VER)
@@ -97,6 +98,11 @@ ALWAYS_INLINE void prefetch_for_writing(uintptr_t address)
 #include <avx2intrin.h>
 #include <bmiintrin.h>
 #include <bmi2intrin.h>
+#include <avx512fintrin.h>
+#include <avx512bwintrin.h>
+#include <avx512vbmiintrin.h>
+#include <avx512vbmi2intrin.h>
+#include <gfniintrin.h>
 /* clang-format on */
 #endif
 
@@ -115,25 +121,43 @@ static inline CpuidLeaf cpuid_leaf(uint32_t number)
     return leaf;
 }
 
-static inline bool ask_for_avx2(void)
+typedef enum { UNASKED, NO_AVX2, UP_TO_AVX2, UP_TO_AVX512 } VectorSupport;
+
+static inline VectorSupport ask_for_vectors(void)
 {
     enum { POPCNT_OSXSAVE_AVX = 1 << 23 | 1 << 27 | 1 << 28 };
-    enum { BMI_AVX2_BMI2 = 1 << 3 | 1 << 5 | 1 << 8, WIDE_REGISTERS = 6 };
+    enum { BMI_AVX2_BMI2 = 1 << 3 | 1 << 5 | 1 << 8, AVX2_REGISTERS = 0x06 };
+    enum { AVX512_F_BW = 1 << 16 | 1 << 30, AVX512_REGISTERS = 0xE0 };
+    enum { VBMI_VBMI2_GFNI = 1 << 1 | 1 << 6 | 1 << 8 };
     if (cpuid_leaf(0).eax < 7 || ~cpuid_leaf(1).ecx & POPCNT_OSXSAVE_AVX)
-        return false;
+        return NO_AVX2;
     uint32_t saved_by_system;
     __asm__ volatile("xgetbv" : "=a"(saved_by_system) : "c"(0) : "edx");
-    return !(~saved_by_system & WIDE_REGISTERS) && !(~cpuid_leaf(7).ebx & BMI_AVX2_BMI2);
+    CpuidLeaf features = cpuid_leaf(7);
+    if (~saved_by_system & AVX2_REGISTERS || ~features.ebx & BMI_AVX2_BMI2)
+        return NO_AVX2;
+    bool lacks_avx512 = ~saved_by_system & AVX512_REGISTERS || ~features.ebx & AVX512_F_BW ||
+                        ~features.ecx & VBMI_VBMI2_GFNI;
+    return lacks_avx512 ? UP_TO_AVX2 : UP_TO_AVX512;
 }
 
 /* The answer is kept, as the builtin keeps it: under a hypervisor, each cpuid is a trap. */
+static inline VectorSupport vector_support(void)
+{
+    static _Atomic int answer;
+    if (answer == UNASKED)
+        answer = ask_for_vectors();
+    return (VectorSupport)answer;
+}
+
 static inline bool has_avx2(void)
 {
-    enum { UNKNOWN, ABSENT, PRESENT };
-    static _Atomic int answer;
-    if (answer == UNKNOWN)
-        answer = ask_for_avx2() ? PRESENT : ABSENT;
-    return answer == PRESENT;
+    return vector_support() >= UP_TO_AVX2;
+}
+
+static inline bool has_avx512(void)
+{
+    return vector_support() >= UP_TO_AVX512;
 }
 
 static inline bool has_carryless(void)
@@ -146,6 +170,13 @@ static inline bool has_avx2(void)
 {
     return __builtin_cpu_supports("avx2") && __builtin_cpu_supports("bmi") &&
            __builtin_cpu_supports("bmi2") && __builtin_cpu_supports("popcnt");
+}
+
+static inline bool has_avx512(void)
+{
+    return has_avx2() && __builtin_cpu_supports("avx512bw") &&
+           __builtin_cpu_supports("avx512vbmi") && __builtin_cpu_supports("avx512vbmi2") &&
+           __builtin_cpu_supports("gfni");
 }
 
 static inline bool has_carryless(void)

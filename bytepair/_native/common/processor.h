@@ -10,12 +10,13 @@
 #define HAS_NEON_KERNELS
 #endif
 
-/* Slowest first, so the best is the last that can run. */
-typedef enum { PORTABLE_SET, AVX2_SET, NEON_SET, INSTRUCTION_SETS } InstructionSet;
+/* Slowest first, so the best is the last that can run. AVX512_SET is AVX2_SET with a few loops
+ * replaced, and needs the byte instructions of Ice Lake and Zen 4. */
+typedef enum { PORTABLE_SET, AVX2_SET, AVX512_SET, NEON_SET, INSTRUCTION_SETS } InstructionSet;
 
 static inline const char *name_of_set(InstructionSet set)
 {
-    return (const char *const[]){"portable", "avx2", "neon"}[set];
+    return (const char *const[]){"portable", "avx2", "avx512", "neon"}[set];
 }
 
 static inline bool can_run(InstructionSet set)
@@ -23,6 +24,8 @@ static inline bool can_run(InstructionSet set)
 #if defined(HAS_AVX2_KERNELS)
     if (set == AVX2_SET)
         return has_avx2();
+    if (set == AVX512_SET)
+        return has_avx512();
 #elif defined(HAS_NEON_KERNELS)
     if (set == NEON_SET)
         return true;

@@ -6,7 +6,7 @@
 const ShapesKernel *shapes_kernel_for(InstructionSet set)
 {
 #if defined(HAS_AVX2_KERNELS)
-    if (set == AVX2_SET)
+    if (set == AVX2_SET || set == AVX512_SET)
         return &avx2_shapes_kernel;
 #elif defined(HAS_NEON_KERNELS)
     if (set == NEON_SET)

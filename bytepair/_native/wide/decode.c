@@ -6,7 +6,7 @@
 static WideKernel *wide_kernel_for(InstructionSet set)
 {
 #if defined(HAS_AVX2_KERNELS)
-    if (set == AVX2_SET)
+    if (set == AVX2_SET || set == AVX512_SET)
         return decode_batches_avx2;
 #elif defined(HAS_NEON_KERNELS)
     if (set == NEON_SET)
