@@ -28,7 +28,8 @@ def decode_frames(
         coder.decode_into(room_for(frame), frame)
         return frame, b""
 
-    with closing(OrderedPool[Decoded](coder.settings.threads, MAX_DECODING_QUEUE)) as pool:
+    pool: OrderedPool[Decoded] = OrderedPool(coder.settings.threads, MAX_DECODING_QUEUE)
+    with closing(pool):
         while True:
             try:
                 frame = next(frames)

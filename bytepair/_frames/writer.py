@@ -23,7 +23,7 @@ class FrameWriter:
         """`coder` lets one short stream after another use the same scratch memory."""
         self._emit, self._settings = emit, settings
         self._encode = (coder or ChunkCoder(settings)).encode
-        self._pool = OrderedPool[Encoded](settings.threads)
+        self._pool: OrderedPool[Encoded] = OrderedPool(settings.threads)
         self._stream: StreamLedger | None = None
         self._partial_chunk = bytearray()
         self.room = settings.chunk_size  # how many more bytes complete a chunk

@@ -57,7 +57,7 @@ class OrderedPool(Generic[Result]):
 
     def __init__(self, threads: int, max_pending_size: int = sys.maxsize) -> None:
         self._pending: deque[_Task[Result]] = deque()
-        self._queue = SimpleQueue[_Task[Any] | None]()
+        self._queue: SimpleQueue[_Task[Any] | None] = SimpleQueue()
         self._threads, self._started = threads, 0
         self._max_pending_size = max_pending_size
 
