@@ -6,7 +6,17 @@ from functools import partial
 import pytest
 import verdicts
 from bodies import SHAPED, encode_wide
-from forge_fields import FRESH, LINKED, NEW, OWN, SAME, FieldsBody, Stream, random_fields
+from forge_fields import (
+    FRESH,
+    LINKED,
+    NEW,
+    OWN,
+    SAME,
+    FieldsBody,
+    Stream,
+    random_fields,
+    random_rounds,
+)
 from forge_shaped import order0_bits, order0_part, stored, wide_part
 
 gives, refused = partial(verdicts.all_give, SHAPED), partial(verdicts.all_refuse, SHAPED)
@@ -222,6 +232,14 @@ def test_values_and_links_last_from_block_to_block(stream_count, row_count):
     block = min(max(256 * stream_count, 2048), 16_384)
     assert sum(len(stream.symbols) for stream in body.streams) > block
     gives(body, chunk)
+
+
+@pytest.mark.parametrize("stream_count", [1, 2, 7, 8, 9, 33, 255])
+def test_streams_that_take_turns_for_a_while(stream_count):
+    """The kernels place whole rounds at once, where there are enough of them."""
+    rng = random.Random(stream_count)
+    lengths = [rng.randrange(100 + 12 * stream_count) for _ in range(12)]
+    gives(*random_rounds(rng, stream_count, [*lengths, 2100 + 10 * stream_count]))
 
 
 def test_the_longest_row_of_the_longest_numbers_ends_a_full_block():

@@ -2,7 +2,7 @@
 
 import random
 from functools import partial
-from itertools import product
+from itertools import accumulate, product
 
 import pytest
 import verdicts
@@ -173,3 +173,23 @@ def test_every_mode(has_dictionary, parent):
     for origin in [ZERO, OWN] if has_dictionary else [ZERO, OWN, LINKED]:
         rng = random.Random(3 * origin + parent)
         gives(*random_fields(rng, 5, 25, modes=(has_dictionary, origin, parent)))
+
+
+@pytest.mark.parametrize("percent", [0, 1, 20, 45, 55, 100])
+def test_raw_bits_in_any_share_of_the_fields(percent):
+    rng = random.Random(percent)
+    numbers = [
+        rng.getrandbits(rng.choice([6, 20, 56]) if rng.randrange(100) < percent else 5)
+        ^ -rng.getrandbits(1)
+        for _ in range(2500)
+    ]
+    fields_are(body_of(Stream().differences(*numbers)), [b"%d" % number for number in numbers])
+
+
+@pytest.mark.parametrize("percent", [0, 1, 20, 45, 55])
+@pytest.mark.parametrize("first", [-(10**6), 10**17])
+def test_long_numbers_that_change_in_any_share_of_the_fields(first, percent):
+    rng = random.Random(percent)
+    steps = [first, *(rng.randrange(10**4) * (rng.randrange(100) < percent) for _ in range(2500))]
+    stream = Stream(b"0-00 00:00.000", trim=3, origin=OWN).differences(*steps)
+    fields_are(body_of(stream), map(stream.written, accumulate(steps)))

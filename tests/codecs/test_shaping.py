@@ -1,5 +1,6 @@
 """What the encoder shapes, and that it never has to throw a shaped body away."""
 
+import json
 import random
 from itertools import pairwise
 
@@ -162,6 +163,19 @@ def test_a_table_gains_about_as_much_however_it_is_saved(level):
 
 def test_a_log_with_control_bytes_between_its_fields_is_not_taken_for_binary_data():
     assert len(check_shaped(LOG.replace(b" ", b"\x02"), 7)) < 1.1 * len(check_shaped(LOG, 7))
+
+
+def test_a_null_does_not_part_the_later_fields_of_its_line_from_their_streams():
+    def coded_size(missing):
+        rng = random.Random(0)
+        rows = (
+            {name: rng.choice([missing, 1]) for name in ("north", "south", "east")}
+            | {"id": 977 * n}
+            for n in range(4000)
+        )
+        return len(check_shaped("\n".join(map(json.dumps, rows)).encode(), 7))
+
+    assert coded_size(None) < 1.3 * coded_size(0)
 
 
 def test_a_log_gains_about_as_much_with_any_line_end():

@@ -6,7 +6,7 @@ import sys
 from pathlib import Path
 
 from bodies import SERIAL, SHAPED, WIDE, encode_body, encode_frame
-from forge_fields import random_fields
+from forge_fields import random_fields, random_rounds
 from forge_shaped import binary_body, sorted_runs
 from forge_wide import random_body
 from structured import machine_code, random_log, random_table
@@ -85,6 +85,9 @@ def shaped_seeds():
     rng = random.Random(0)
     for stream_count, row_count in [(1, 0), (2, 1), (3, 2), (5, 4)] * 8 + [(20, 150)]:
         forged, chunk = random_fields(rng, stream_count, row_count)
+        yield decoder_seed(SHAPED, forged.finish(), len(chunk))
+    for stream_count in 1, 3, 9:
+        forged, chunk = random_rounds(rng, stream_count, [150, 20, 100])
         yield decoder_seed(SHAPED, forged.finish(), len(chunk))
     for number in range(1, 5):
         for size, runs in (90, [(1, 0)]), (4200, [(1, [1, 2, 0]), (1, 7), (1, 2)]):

@@ -168,6 +168,19 @@ def random_fields(rng, stream_count, row_count, modes=None, longest_tail=20):
     return body, filler + chunk
 
 
+def random_rounds(rng, stream_count, lengths):
+    """Like random_fields, but the streams take turns. Each stretch starts with any of them."""
+    order = [*range(1, stream_count + 1)]
+    for length in lengths:
+        first = rng.randrange(stream_count)
+        order += [(first + turn) % stream_count + 1 for turn in range(length)]
+    streams = [random_stream(rng, n, order.count(n)) for n in range(1, stream_count + 1)]
+    body = FieldsBody(streams, [(number, b" <-> ") for number in order])
+    fields = list(random_values(rng, streams, order))
+    body.lead = b"." * 2 * sum(len(s.head()) + len(b".".join(s.dictionary)) + 4 for s in streams)
+    return body, body.lead + b"".join(field + b" <-> " for field in fields)
+
+
 def random_values(rng, streams, order):
     """Gives the streams their symbols, and yields the fields in order."""
     last, news, guesses = [0] * 256, [0] * 256, {}

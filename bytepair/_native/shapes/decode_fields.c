@@ -99,7 +99,7 @@ static Status get_header(FieldsDecoder *decoder, Source *header, size_t max_fiel
         totals->fields += head->count;
         totals->entries += head->entries;
         totals->guesses += guess_count_of(head);
-        decoder->links[number ^ decoder->mark] = (uint8_t)(head->link ^ decoder->mark);
+        decoder->links[number] = (uint8_t)head->link;
         decoder->has_links |= has_link(head);
     }
     REQUIRE(totals->guesses <= MAX_GUESSES, BAD_COUNT);
@@ -117,10 +117,12 @@ static Status find_pieces(FieldsDecoder *decoder, const ShapesKernel *kernel, si
     decoder->piece_count = (uint32_t)(count - totals->entries);
     REQUIRE(decoder->piece_count <= totals->fields, BAD_COUNT);
     /* A mark follows the text, so a piece without its second byte names stream 0. */
-    uint8_t highest = 0;
-    for (size_t piece = 0; piece < decoder->piece_count; piece++) {
-        uint8_t index = (uint8_t)((decoder->text[decoder->marks[piece] + 1] ^ decoder->mark) - 1);
-        highest = MAX(highest, index);
+    const uint8_t *second_bytes = decoder->text + 1, mark = decoder->mark;
+    const uint32_t *marks = decoder->marks;
+    uint8_t *numbers = decoder->piece_streams, highest = 0;
+    for (size_t piece = 0, end = decoder->piece_count; piece < end; piece++) {
+        uint8_t number = numbers[piece] = second_bytes[marks[piece]] ^ mark;
+        highest = MAX(highest, (uint8_t)(number - 1));
     }
     REQUIRE(highest < decoder->stream_count, BAD_REFERENCE);
     decoder->marks[count] = decoder->text_size;
@@ -208,14 +210,16 @@ Status decode_fields(Workspace *workspace, Source body, Sink *sink)
     memset(text + text_size, decoder->mark, OVERSHOOT / 2);
 
     size_t guess_bytes = totals.guesses * sizeof(uint64_t), mark_room = totals.marks + OVERSHOOT;
-    size_t byte_room = totals.fields + totals.rows + (size_t)(body.end - body.next) + OVERSHOOT;
+    /* A stream's number for each piece, a symbol for each field, the rows and the raw bits. */
+    size_t byte_room = 2 * totals.fields + totals.rows + (size_t)(body.end - body.next) + OVERSHOOT;
     uint64_t *guesses = reserve_scratch(&workspace->shaped_rest,
                                         guess_bytes + mark_room * sizeof(uint32_t) + byte_room);
     REQUIRE(guesses, NO_MEMORY);
     memset(guesses, 0, guess_bytes);
     decoder->marks = (uint32_t *)(guesses + totals.guesses);
+    decoder->piece_streams = (uint8_t *)(decoder->marks + mark_room);
     TRY(find_pieces(decoder, kernel, (size_t)(header.next - text), &totals));
-    TRY(get_streams(workspace, decoder, body, totals.rows, (uint8_t *)(decoder->marks + mark_room),
+    TRY(get_streams(workspace, decoder, body, totals.rows, decoder->piece_streams + totals.fields,
                     guesses));
     tabulate_symbols(decoder);
     return write_chunk(decoder, kernel, header.next, sink);

@@ -4,9 +4,13 @@
 
 #include "format.h"
 
+/* Between the places of two streams. It takes what vectors overshoot, and the later stream's last
+ * value of the block before. */
+enum { STREAM_GAP = 8 };
+
 /* Fields are decoded a block at a time, so that its arrays stay in the caches. The last row may
- * overrun a block, and each stream has a place for its last value of the block before. */
-enum { MAX_BLOCK = 16384, BLOCK_ROOM = MAX_BLOCK + 256 + (MAX_STREAMS + 1) + 16 };
+ * overrun a block. */
+enum { MAX_BLOCK = 16384, BLOCK_ROOM = MAX_BLOCK + 256 + (MAX_STREAMS + 1) * STREAM_GAP + 32 };
 
 /* Copies have fixed sizes, and may read and write this far past their bytes. */
 enum { OVERSHOOT = 64 };
@@ -53,30 +57,31 @@ typedef struct {
     uint32_t text_size, rendered_at;
     /* Of the pieces, then of the dictionaries' entries, then the end of the text. */
     uint32_t *marks, piece_count;
-    uint8_t mark;
+    uint8_t mark, *piece_streams; /* the number of each piece's stream */
     const uint8_t *next_row, *rows_end, *raw_bits;
     uint32_t template_count, template_starts[MAX_TEMPLATES + 1], next_fresh;
     unsigned stream_count;
     bool has_links;
-    /* By the byte after a mark, which is the stream's number XOR the mark. */
-    uint32_t cursors[256];
-    uint8_t links[256];
+    /* By the stream's number: the place of its next field, and its link. */
+    uint32_t cursors[MAX_STREAMS + 1];
+    uint8_t links[MAX_STREAMS + 1];
     Stream streams[MAX_STREAMS + 1];
     /* By symbol: the least magnitude, with its bits flipped if it is negative; its raw bits. */
     uint64_t least_deltas[256];
     uint8_t raw_widths[256];
 
-    /* The block. In the order of the output: each field's piece, and its place. */
+    /* The block. In the order of the output: each field's stream, piece and place. */
+    uint8_t field_streams[BLOCK_ROOM];
     uint32_t field_count, pieces[BLOCK_ROOM], places[BLOCK_ROOM];
     /* By place, where each stream's fields are together. `linked` is the place after that of the
      * linked stream's latest field. */
     uint32_t linked[BLOCK_ROOM];
     uint64_t values[BLOCK_ROOM];
     Span spans[BLOCK_ROOM];
-    /* For rendering one stream. */
-    uint64_t magnitudes[BLOCK_ROOM];
-    uint32_t rests[BLOCK_ROOM], starts[BLOCK_ROOM], ends[BLOCK_ROOM];
-    uint64_t output_size, longest_field;
+    /* For one stream at a time. */
+    uint64_t magnitudes[BLOCK_ROOM], changes[BLOCK_ROOM];
+    uint32_t picks[BLOCK_ROOM], rests[BLOCK_ROOM], starts[BLOCK_ROOM], ends[BLOCK_ROOM];
+    uint64_t output_size, field_size_bits; /* the second is the OR of the sizes */
 } FieldsDecoder;
 
 enum { VOTE_BITS = 13 };

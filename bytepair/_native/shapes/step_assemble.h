@@ -1,5 +1,17 @@
 /* Step 4: each field, and then its piece's text, go to the output. */
 
+KERNEL_INLINE void measure_fields(FieldsDecoder *decoder, const Stream *stream)
+{
+    uint64_t total = 0, size_bits = 0;
+    for (size_t at = stream->first, end = at + stream->size; at < end; at++) {
+        uint64_t size = load64(decoder->spans[at]) >> 32;
+        total += size;
+        size_bits |= size;
+    }
+    decoder->output_size += total;
+    decoder->field_size_bits |= size_bits;
+}
+
 /* Copies in whole steps, so it overshoots. A step of 0 is an exact copy. */
 KERNEL_INLINE void copy_in_steps(uint8_t *to, const uint8_t *from, size_t size, size_t step,
                                  bool may_be_long)
@@ -50,7 +62,7 @@ STEP Status assemble_block(const FieldsDecoder *decoder, Sink *sink)
     }
     uint64_t mean_size = decoder->output_size / decoder->field_count;
     uint8_t *out = sink->next;
-    if (mean_size < 12 && decoder->longest_field <= 16)
+    if (mean_size < 12 && decoder->field_size_bits <= 16)
         out = assemble(decoder, 0, quick, out, 16, false, 16);
     else if (mean_size < 12)
         out = assemble(decoder, 0, quick, out, 32, true, 16);

@@ -7,10 +7,7 @@ STEP size_t find_marks(const FieldsDecoder *decoder, size_t start, size_t max_co
     for (size_t at = start; at < decoder->text_size && count <= max_count; at += 32) {
         uint32_t matches = matching_bytes(decoder->text + at, 0xFF, decoder->mark);
         matches = low_bits(matches, (unsigned)MIN(decoder->text_size - at, 32));
-        UNROLLED
-        for (uint32_t lane = 0; lane < 32; lane += VECTOR_LANES)
-            count += append_flagged(marks + count, lane_numbers() + (uint32_t)(at + lane),
-                                    splat(matches >> lane) << (31 - lane_numbers()));
+        count += append_set_bits(marks + count, (uint32_t)at, matches);
     }
     return count;
 }
@@ -20,7 +17,7 @@ KERNEL_INLINE void count_pieces(FieldsDecoder *decoder, size_t first, size_t end
 {
     const uint32_t *marks = decoder->marks;
     for (size_t piece = first; piece < end; piece++)
-        decoder->cursors[decoder->text[marks[piece] + 1]] += uses;
+        decoder->cursors[decoder->piece_streams[piece]] += uses;
     decoder->output_size += (uint64_t)uses * (marks[end] - marks[first] - 2 * (end - first));
 }
 
@@ -29,7 +26,7 @@ KERNEL_INLINE Status list_rows(FieldsDecoder *decoder, uint32_t uses[256])
     enum { FIELDS_PER_STREAM = 256, MIN_BLOCK = 2048 };
     const size_t block = MIN(MAX(FIELDS_PER_STREAM * decoder->stream_count, MIN_BLOCK), MAX_BLOCK);
     const uint32_t *starts = decoder->template_starts;
-    const uint8_t *row = decoder->next_row;
+    const uint8_t *row = decoder->next_row, *numbers = decoder->piece_streams;
     size_t count = 0, fresh = decoder->next_fresh;
     while (count < block) {
         size_t first = fresh, size;
@@ -47,9 +44,12 @@ KERNEL_INLINE Status list_rows(FieldsDecoder *decoder, uint32_t uses[256])
             size = starts[number + 1] - first;
             uses[number]++;
         }
-        Vector pieces = lane_numbers() + (uint32_t)first;
-        for (size_t done = 0; done < size; done += VECTOR_LANES, pieces += VECTOR_LANES)
-            store_vector(decoder->pieces + count + done, pieces);
+        size_t done = 0;
+        do {
+            store_vector(decoder->pieces + count + done, lane_numbers() + (uint32_t)(first + done));
+            memcpy(decoder->field_streams + count + done, numbers + first + done, VECTOR_LANES);
+            PIN(done); /* or the compiler prepares for a long loop, and most rows are short */
+        } while ((done += VECTOR_LANES) < size);
         count += size;
     }
     decoder->next_row = row;
@@ -63,7 +63,7 @@ STEP Status list_block(FieldsDecoder *decoder)
     uint32_t uses[256] = {0}, first_fresh = decoder->next_fresh;
     TRY(list_rows(decoder, uses));
     memset(decoder->cursors, 0, sizeof decoder->cursors);
-    decoder->output_size = decoder->longest_field = 0;
+    decoder->output_size = decoder->field_size_bits = 0;
     count_pieces(decoder, first_fresh, decoder->next_fresh, 1);
     for (size_t number = 0; number < decoder->template_count; number++)
         if (uses[number])
@@ -71,35 +71,86 @@ STEP Status list_block(FieldsDecoder *decoder)
                          decoder->template_starts[number + 1], uses[number]);
     for (uint32_t number = 1, place = 1; number <= decoder->stream_count; number++) {
         Stream *stream = &decoder->streams[number];
-        uint32_t *cursor = &decoder->cursors[number ^ decoder->mark];
+        uint32_t *cursor = &decoder->cursors[number];
         stream->size = *cursor;
         REQUIRE(stream->size <= stream->fields_left, BAD_COUNT);
         stream->fields_left -= stream->size;
         stream->first = *cursor = place;
-        place += stream->size + 1;
+        place += stream->size + STREAM_GAP;
     }
     return OK;
 }
 
 /* The only pass before the last that goes field by field. It touches no value. */
-KERNEL_INLINE void deal_with(FieldsDecoder *decoder, bool has_links)
+KERNEL_INLINE void deal_with(FieldsDecoder *decoder, size_t at, size_t end, bool has_links)
 {
-    const uint8_t *second_bytes = decoder->text + 1;
-    const uint32_t *marks = decoder->marks;
     UNROLLED
-    for (size_t at = 0, count = decoder->field_count; at < count; at++) {
-        size_t name = second_bytes[marks[decoder->pieces[at]]], place = decoder->cursors[name];
+    for (; at < end; at++) {
+        size_t number = decoder->field_streams[at], place = decoder->cursors[number];
         if (has_links)
-            decoder->linked[place] = decoder->cursors[decoder->links[name]];
-        decoder->cursors[name] = (uint32_t)place + 1;
+            decoder->linked[place] = decoder->cursors[decoder->links[number]];
+        decoder->cursors[number] = (uint32_t)place + 1;
         decoder->places[at] = (uint32_t)place;
+    }
+}
+
+STEP void deal_singly(FieldsDecoder *decoder, size_t at, size_t end)
+{
+    if (decoder->has_links)
+        deal_with(decoder, at, end, true);
+    else
+        deal_with(decoder, at, end, false);
+}
+
+/* In a table the streams take turns. A "round" is one field of each, starting with any. */
+enum { TURNS_AT_ONCE = 32, MIN_ROUNDS = 4 };
+
+/* Whether each of TURNS_AT_ONCE fields is followed by one of the next stream. */
+KERNEL_INLINE bool take_turns(const uint8_t *numbers, uint8_t last)
+{
+    uint8_t misses = 0;
+    for (size_t at = 0; at < TURNS_AT_ONCE; at++) {
+        uint8_t before = numbers[at] & (uint8_t) - (numbers[at] != last);
+        misses |= (uint8_t)(numbers[at + 1] - 1 - before);
+    }
+    return !misses;
+}
+
+/* Deals more rounds like the one before `at`. Each has every place one further than the last. */
+KERNEL_INLINE void deal_rounds(FieldsDecoder *decoder, size_t at, uint32_t rounds)
+{
+    _Static_assert(VECTOR_LANES <= (int)STREAM_GAP, "no stream's links reach the next stream's");
+    const size_t width = decoder->stream_count;
+    uint32_t model[MAX_STREAMS + VECTOR_LANES], *places = decoder->places + at;
+    memcpy(model, places - width, width * sizeof *model);
+    for (uint32_t round = 1; round <= rounds; round++, places += width)
+        for (size_t turn = 0; turn < width; turn += VECTOR_LANES)
+            store_vector(places + turn, load_vector(model + turn) + round);
+    for (size_t number = 1; number <= width; number++) {
+        uint32_t *linked = decoder->linked + decoder->cursors[number];
+        decoder->cursors[number] += rounds;
+        if (decoder->links[number] == number)
+            continue;
+        Vector next = linked[-1] + 1 + lane_numbers();
+        for (uint32_t round = 0; round < rounds; round += VECTOR_LANES)
+            store_vector(linked + round, next + round);
     }
 }
 
 STEP void deal_fields(FieldsDecoder *decoder)
 {
-    if (decoder->has_links)
-        deal_with(decoder, true);
-    else
-        deal_with(decoder, false);
+    const size_t count = decoder->field_count, width = decoder->stream_count;
+    size_t dealt = 0;
+    for (size_t start = 0, end; start < count; start = end + TURNS_AT_ONCE) {
+        for (end = start; end + TURNS_AT_ONCE < count &&
+                          take_turns(decoder->field_streams + end, (uint8_t)width);)
+            end += TURNS_AT_ONCE;
+        if (end - start < MIN_ROUNDS * width)
+            continue;
+        size_t rounds = (end - start) / width;
+        deal_singly(decoder, dealt, start + width);
+        deal_rounds(decoder, start + width, (uint32_t)rounds - 1);
+        dealt = start + rounds * width;
+    }
+    deal_singly(decoder, dealt, count);
 }

@@ -73,14 +73,15 @@ KERNEL_INLINE Vector render_word(const Word *word, uint32_t place, bool trims, V
     return digits | word->fixed;
 }
 
-KERNEL_INLINE void render_column(FieldsDecoder *decoder, const Stream *stream, uint8_t *slots,
-                                 size_t slot_size, uint32_t column, bool trims, bool is_narrow)
+KERNEL_INLINE void render_column(FieldsDecoder *decoder, const Stream *stream, size_t count,
+                                 uint8_t *slots, size_t slot_size, uint32_t column, bool trims,
+                                 bool is_narrow)
 {
     const Word words[2] = {stream->words[2 * column], stream->words[2 * column + 1]};
     const Picture *picture = &stream->head.picture;
     const Significant none = {splat(0), splat(picture->trim)};
     slots += slot_size - 8 * (column + 1);
-    for (size_t at = 0, count = stream->size; at < count; at += VECTOR_LANES) {
+    for (size_t at = 0; at < count; at += VECTOR_LANES) {
         Vector rest = load_vector(decoder->rests + at);
         Significant significant = column ? (Significant){load_vector(decoder->starts + at),
                                                          load_vector(decoder->ends + at)}
@@ -125,12 +126,11 @@ STEP void split_magnitudes(FieldsDecoder *decoder, size_t count, unsigned digits
 }
 
 /* Returns a bound on the magnitudes. */
-KERNEL_INLINE uint64_t find_magnitudes(FieldsDecoder *decoder, const Stream *stream, uint64_t step,
-                                       bool *has_signs)
+KERNEL_INLINE uint64_t find_magnitudes(FieldsDecoder *decoder, const uint64_t *restrict values,
+                                       size_t count, uint64_t step, bool *has_signs)
 {
-    const uint64_t *restrict values = decoder->values + stream->first;
     uint64_t *restrict magnitudes = decoder->magnitudes, bound = 0, signs = 0;
-    for (size_t at = 0, count = stream->size; at < count; at++) {
+    for (size_t at = 0; at < count; at++) {
         uint64_t number = values[at] * step, sign = -(number >> 63);
         bound |= magnitudes[at] = (number ^ sign) - sign;
         signs |= sign;
@@ -139,10 +139,10 @@ KERNEL_INLINE uint64_t find_magnitudes(FieldsDecoder *decoder, const Stream *str
     return bound;
 }
 
-KERNEL_INLINE void fill_slots(FieldsDecoder *decoder, const Stream *stream, uint8_t *slots,
-                              size_t size, uint64_t bound)
+KERNEL_INLINE void fill_slots(FieldsDecoder *decoder, const Stream *stream, size_t count,
+                              uint8_t *slots, size_t size, uint64_t bound)
 {
-    const size_t count = stream->size, slot_size = (size + 7) / 8 * 8;
+    const size_t slot_size = (size + 7) / 8 * 8;
     store_vector(decoder->rests + count, splat(0));
     bool are_small = false;
     for (uint32_t column = 0; 8 * column < size; column++) {
@@ -156,65 +156,92 @@ KERNEL_INLINE void fill_slots(FieldsDecoder *decoder, const Stream *stream, uint
             are_small = true;
         }
         if (stream->head.picture.trim)
-            render_column(decoder, stream, slots, slot_size, column, true, false);
+            render_column(decoder, stream, count, slots, slot_size, column, true, false);
         else if (size <= 4)
-            render_column(decoder, stream, slots, 8, 0, false, true);
+            render_column(decoder, stream, count, slots, 8, 0, false, true);
         else if (size <= 8)
-            render_column(decoder, stream, slots, 8, 0, false, false);
+            render_column(decoder, stream, count, slots, 8, 0, false, false);
         else
-            render_column(decoder, stream, slots, slot_size, column, false, false);
+            render_column(decoder, stream, count, slots, slot_size, column, false, false);
     }
 }
 
-KERNEL_INLINE void make_spans(FieldsDecoder *decoder, const Stream *stream, uint32_t first_slot,
-                              uint32_t slot_size)
+KERNEL_INLINE void make_spans(FieldsDecoder *decoder, const Stream *stream, size_t count,
+                              uint32_t first_slot, uint32_t slot_size)
 {
     const Picture *picture = &stream->head.picture;
-    const uint32_t count = stream->size;
     /* If its last run of digits goes, so does the separator before it. */
     const Vector kept_separator = splat(stream->digits.last - 1), least_size = splat(picture->size);
-    Vector slot_ends = first_slot + (lane_numbers() + 1) * slot_size, total = splat(0);
+    Vector slot_ends = first_slot + (lane_numbers() + 1) * slot_size;
     for (uint32_t at = 0; at < count; at += VECTOR_LANES, slot_ends += VECTOR_LANES * slot_size) {
         Vector start = load_vector(decoder->starts + at), end = load_vector(decoder->ends + at);
         start = choose(start - least_size, least_size, start);
         Vector sizes = start - (end - where_less(kept_separator, end));
         store_pairs(decoder->spans[stream->first + at], sizeof(Span), slot_ends - start, sizes);
-        total += sizes & where_less(lane_numbers() + at, splat(count));
     }
-    decoder->output_size += running_sums(total)[VECTOR_LANES - 1];
 }
 
-KERNEL_INLINE void add_signs(FieldsDecoder *decoder, const Stream *stream)
+KERNEL_INLINE void add_signs(FieldsDecoder *decoder, const Stream *stream,
+                             const uint64_t *restrict values, size_t count)
 {
-    const uint64_t *values = decoder->values + stream->first, step = stream->head.step;
-    Span *spans = decoder->spans + stream->first;
+    const uint64_t step = stream->head.step;
+    Span *restrict spans = decoder->spans + stream->first;
     uint8_t *text = decoder->text;
-    uint64_t total = 0;
-    for (size_t at = 0, count = stream->size; at < count; at++) {
-        uint64_t is_negative = values[at] * step >> 63, span = load64(spans[at]);
-        text[(uint32_t)span - 1] = '-';
-        store64(spans[at], span + (UINT32_MAX & -is_negative)); /* starts earlier, and is longer */
-        total += is_negative;
-    }
-    decoder->output_size += total;
+    UNROLLED
+    for (size_t at = 0; at < count; at++)
+        text[load32(spans[at]) - (size_t)1] = '-';
+    /* A negative number starts a byte earlier, and is a byte longer. */
+    for (size_t at = 0; at < count; at++)
+        store64(spans[at], load64(spans[at]) + (UINT32_MAX & -(values[at] * step >> 63)));
 }
 
-/* Returns how much of the text it took. */
-STEP uint32_t render_numbers(FieldsDecoder *decoder, const Stream *stream, uint32_t first_slot)
+/* Gives the values the stream's first spans. Returns how much of the text it took. */
+STEP uint32_t render_values(FieldsDecoder *decoder, const Stream *stream, const uint64_t *values,
+                            size_t count, uint32_t first_slot)
 {
     bool has_signs;
     uint64_t bound = stream->head.step == 1
-                         ? find_magnitudes(decoder, stream, 1, &has_signs)
-                         : find_magnitudes(decoder, stream, stream->head.step, &has_signs);
+                         ? find_magnitudes(decoder, values, count, 1, &has_signs)
+                         : find_magnitudes(decoder, values, count, stream->head.step, &has_signs);
     unsigned digits = stream->digits.all;
     while (digits < MAX_DIGITS && bound >= powers_of_ten[digits])
         digits++;
     uint32_t size = stream->head.picture.size + digits - stream->digits.all + has_signs;
     uint32_t slot_size = (size + 7) / 8 * 8;
-    fill_slots(decoder, stream, decoder->text + first_slot, size, bound);
-    make_spans(decoder, stream, first_slot, slot_size);
+    fill_slots(decoder, stream, count, decoder->text + first_slot, size, bound);
+    make_spans(decoder, stream, count, first_slot, slot_size);
     if (has_signs)
-        add_signs(decoder, stream);
-    decoder->longest_field = MAX(decoder->longest_field, size);
-    return (stream->size + VECTOR_LANES - 1) / VECTOR_LANES * VECTOR_LANES * slot_size;
+        add_signs(decoder, stream, values, count);
+    return (uint32_t)((count + VECTOR_LANES - 1) / VECTOR_LANES * VECTOR_LANES * slot_size);
+}
+
+KERNEL_INLINE bool mostly_repeats(const uint64_t *values, size_t count)
+{
+    size_t repeats = 0;
+    for (size_t at = 1; at < count; at++)
+        repeats += values[at] == values[at - 1];
+    return repeats > count / 2;
+}
+
+/* Timestamps are long and often repeat, and then a run of them shares one text. */
+STEP uint32_t render_numbers(FieldsDecoder *decoder, const Stream *stream, uint32_t first_slot)
+{
+    const uint64_t *values = decoder->values + stream->first;
+    const size_t count = stream->size;
+    if (stream->head.picture.size <= 8 || !mostly_repeats(values, count))
+        return render_values(decoder, stream, values, count, first_slot);
+    uint64_t previous = values[0];
+    size_t run = 0;
+    UNROLLED
+    for (size_t at = 0; at < count; at++) {
+        run += values[at] != previous;
+        decoder->changes[run] = previous = values[at];
+        decoder->picks[at] = (uint32_t)run;
+    }
+    uint32_t taken = render_values(decoder, stream, decoder->changes, run + 1, first_slot);
+    Span *spans = decoder->spans + stream->first;
+    UNROLLED
+    for (size_t at = count; at--;)
+        store64(spans[at], load64(spans[decoder->picks[at]]));
+    return taken;
 }

@@ -3,6 +3,17 @@
 
 #define STEP NEVER_INLINE KERNEL_TARGET
 
+/* Appends `first` plus the place of each set bit, and returns how many. It may write 32. */
+KERNEL_INLINE size_t append_set_bits(uint32_t *list, uint32_t first, uint32_t bits)
+{
+    size_t count = 0;
+    UNROLLED
+    for (uint32_t lane = 0; lane < 32; lane += VECTOR_LANES)
+        count += append_flagged(list + count, lane_numbers() + first + lane,
+                                splat(bits >> lane) << (31 - lane_numbers()));
+    return count;
+}
+
 #include "step_assemble.h"
 #include "step_deal.h"
 #include "step_filters.h"
@@ -21,11 +32,15 @@ STEP Status write_fields(FieldsDecoder *decoder, Sink *sink)
         /* A stream's link is an earlier one, so its values are ready. */
         for (unsigned number = 1; number <= decoder->stream_count; number++) {
             Stream *stream = &decoder->streams[number];
+            decoder->values[stream->first - 1] = stream->last_value;
+            if (!stream->size)
+                continue;
             find_values(decoder, stream);
             if (stream->head.entries)
                 TRY(look_up_entries(decoder, stream));
-            else if (stream->size)
+            else
                 rendered_at += render_numbers(decoder, stream, rendered_at);
+            measure_fields(decoder, stream);
         }
         TRY(assemble_block(decoder, sink));
     }
