@@ -30,17 +30,19 @@ KERNEL_INLINE void convert_x86_operand(uint8_t *bytes, size_t end, Action action
         vote(votes, old, new);
 }
 
+enum { X86_CALL = 0xE8 };
+
 /* Which of 32 places hold CALL, or on x86-64 a MOV or LEA relative to the next instruction. */
-KERNEL_INLINE uint32_t find_x86_opcodes(const uint8_t *bytes, bool is_64_bit, uint32_t *calls)
+KERNEL_INLINE uint32_t find_x86_opcodes(const uint8_t *bytes, bool is_64_bit)
 {
-    enum { CALL = 0xE8, LEA = 0x8D, MOV = 0x89, MOV_IN_EITHER_DIRECTION = 0xFD };
+    enum { LEA = 0x8D, MOV = 0x89, MOV_IN_EITHER_DIRECTION = 0xFD };
     enum { ADDRESSING_BITS = 0xC7, RIP_RELATIVE = 5 }; /* of the byte after the opcode */
-    *calls = matching_bytes(bytes, 0xFF, CALL);
+    uint32_t calls = matching_bytes(bytes, 0xFF, X86_CALL);
     if (!is_64_bit)
-        return *calls;
+        return calls;
     uint32_t moves =
         matching_bytes(bytes, MOV_IN_EITHER_DIRECTION, MOV) | matching_bytes(bytes, 0xFF, LEA);
-    return *calls | (moves & matching_bytes(bytes + 1, ADDRESSING_BITS, RIP_RELATIVE));
+    return calls | (moves & matching_bytes(bytes + 1, ADDRESSING_BITS, RIP_RELATIVE));
 }
 
 KERNEL_INLINE void filter_x86(uint8_t *bytes, size_t size, bool is_64_bit, Action action,
@@ -48,8 +50,8 @@ KERNEL_INLINE void filter_x86(uint8_t *bytes, size_t size, bool is_64_bit, Actio
 {
     /* The opcodes of a stretch are listed first, so that no search waits for a store. */
     enum { LONGEST = 6, STRETCH = 1024 };
-    uint32_t found[STRETCH]; /* place << 1 | 1 for a CALL, which is a byte shorter */
-    size_t next = 0;         /* after the last operand */
+    uint32_t found[STRETCH + 4];
+    size_t next = 0; /* after the last operand */
     for (size_t first = 0; first + LONGEST <= size; first += STRETCH) {
         size_t count = 0, end = MIN(first + STRETCH, size - LONGEST + 1);
         for (size_t at = first; at < end; at += 32) {
@@ -57,17 +59,14 @@ KERNEL_INLINE void filter_x86(uint8_t *bytes, size_t size, bool is_64_bit, Actio
             const uint8_t *from = bytes + at;
             if (UNLIKELY(size - at < sizeof padded))
                 from = memcpy(memset(padded, 0, sizeof padded), from, size - at);
-            uint32_t calls, opcodes = find_x86_opcodes(from, is_64_bit, &calls);
-            for (opcodes = low_bits(opcodes, (unsigned)MIN(end - at, 32)); opcodes;
-                 opcodes &= opcodes - 1) {
-                unsigned bit = lowest_set_bit(opcodes);
-                found[count++] = (uint32_t)(at + bit) << 1 | (calls >> bit & 1);
-            }
+            uint32_t opcodes =
+                low_bits(find_x86_opcodes(from, is_64_bit), (unsigned)MIN(end - at, 32));
+            count += append_set_bits(found + count, (uint32_t)at, opcodes);
         }
         for (size_t i = 0; i < count; i++) {
-            if (found[i] >> 1 < next)
+            if (found[i] < next)
                 continue;
-            next = (found[i] >> 1) + LONGEST - (found[i] & 1);
+            next = found[i] + LONGEST - (bytes[found[i]] == X86_CALL);
             convert_x86_operand(bytes, next, action, votes);
         }
     }

@@ -124,6 +124,7 @@ STEP Status find_sources(WideDecoder *decoder)
     fixes[FIRST_RANK] = (uint32_t)fix;
     for (size_t at = 0, count = decoder->unknown_count; at < count; at++) {
         uint32_t from = starts[decoder->lows[at]], to = starts[decoder->highs[at]];
+        prefetch_for_reading((uintptr_t)starts + sizeof *starts * decoder->lows[at + SPARE]);
         from += fixes[from >> RANK_SHIFT];
         to += fixes[to >> RANK_SHIFT];
         tokens[MAX_BATCH] = from;
