@@ -34,9 +34,9 @@ static Status find_compact_parts(Counts counts, unsigned max_parts, unsigned par
                                  uint8_t *part_of, unsigned *part_count)
 {
     TRY(find_parts(counts, max_parts, part_cost, part_of, part_count));
-    for (unsigned row = 1; *part_count > 1 && row < counts.rows; row++) {
+    for (size_t row = 1; *part_count > 1 && row < counts.rows; row++) {
         uint32_t any = 0;
-        for (unsigned column = 0; column < counts.columns; column++)
+        for (size_t column = 0; column < counts.columns; column++)
             any |= counts.cells[row * counts.stride + column];
         part_of[row] = any ? part_of[row] : part_of[row - 1];
     }
@@ -134,9 +134,9 @@ static void name_tokens(Spelling *spelling, const Tables *tables, Counts main,
 static void fit_main_code(Counts main, unsigned context, Tables *tables)
 {
     uint32_t sums[MAX_ALPHABET] = {0};
-    for (unsigned cause = 0; cause < (main.stride ? CAUSES : 1); cause++)
+    for (size_t cause = 0; cause < (main.stride ? CAUSES : 1); cause++)
         if (tables->context_of[cause] == context)
-            for (unsigned symbol = 0; symbol < main.columns; symbol++)
+            for (size_t symbol = 0; symbol < main.columns; symbol++)
                 sums[symbol] += main.cells[cause * main.stride + symbol];
     choose_lengths(sums, main.columns, MAIN_BITS, 0, tables->main_lengths + context * main.columns);
 }
