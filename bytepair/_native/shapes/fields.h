@@ -76,7 +76,7 @@ typedef struct {
 
 typedef struct {
     unsigned number;
-    uint32_t count, *fields; /* as places in the scan */
+    uint32_t count, *fields; /* as places in the scan, and then UINT32_MAX */
     /* Each field's text, counted from 1 in order of appearance. Text 0 is "none yet". */
     uint32_t *ids, text_count;
     Text *texts;

@@ -55,26 +55,33 @@ static uint32_t sample_stream(Planner *planner)
 }
 
 /* Returns how many guesses would miss. */
-static uint32_t make_offer(Planner *planner, const FieldStream *other, Offer offer)
+ALWAYS_INLINE uint32_t make_offer(const Planner *planner, const FieldStream *other, Offer offer,
+                                  bool has_numbers)
 {
-    uint32_t at = 0, misses = 0, *by_id = planner->by_id;
+    const uint32_t *fields = other->fields, *ids_before = other->ids - 1;
+    const size_t size = planner->size, count = other->count;
+    uint32_t misses = 0, *by_id = planner->by_id;
     uint64_t number = 0;
-    for (uint32_t i = 0; i < planner->size; i++) {
+    for (size_t i = 0, at = 0; i < size; i++) {
         uint32_t field = planner->fields[i];
-        /* Most often the other stream has come one field further. */
-        at += at < other->count && other->fields[at] < field;
-        if (UNLIKELY(at < other->count && other->fields[at] < field)) {
-            while (at + 64 < other->count && other->fields[at + 64] < field)
-                at += 64;
-            while (at < other->count && other->fields[at] < field)
-                at++;
+        /* Most often the other stream has come one field further, and `at` need not wait to see. */
+        if (fields[at] < field) {
+            at++;
+            PIN(at);
+            if (UNLIKELY(fields[at] < field)) {
+                while (at + 64 < count && fields[at + 64] < field)
+                    at += 64;
+                while (fields[at] < field)
+                    at++;
+            }
         }
-        uint32_t id = offer.guesses[i] = at ? other->ids[at - 1] : 0;
+        uint32_t id = offer.guesses[i] = at ? ids_before[at] : 0;
         by_id[id] = 0;
-        offer.numbers[i] = number =
-            pick(other->texts[id].fits, (uint64_t)other->texts[id].value, number);
+        if (has_numbers)
+            offer.numbers[i] = number =
+                pick(other->texts[id].fits, (uint64_t)other->texts[id].value, number);
     }
-    for (uint32_t i = 0; i < planner->size; i++) {
+    for (size_t i = 0; i < size; i++) {
         uint32_t *slot = &by_id[offer.guesses[i]];
         offer.guesses[i] = (uint32_t)pick(*slot, *slot, planner->previous_ids[i]);
         *slot = planner->ids[i];
@@ -128,13 +135,13 @@ static void find_relatives(Planner *planner, unsigned *parent, unsigned *neighbo
     *parent = *neighbour = 0;
     for (unsigned i = 0; i < count; i++) {
         const FieldStream *other = &planner->shaper->streams[candidates[i]];
-        uint32_t misses = make_offer(planner, other, trial);
+        bool has_numbers = stream->is_number && other->is_number && other != stream;
+        uint32_t misses = make_offer(planner, other, trial, has_numbers);
         if (misses < fewest) {
             fewest = misses;
             *parent = other->number;
             copy_offer(planner, planner->offers[PARENT_OFFER], trial);
         }
-        bool has_numbers = stream->is_number && other->is_number && other != stream;
         uint64_t distance = has_numbers ? distance_from(planner, trial) : UINT64_MAX;
         if (distance < nearest) {
             nearest = distance;

@@ -85,13 +85,16 @@ Status read_streams(Shaper *shaper)
     }
     /* Most streams have far fewer texts than fields, and each takes only what it uses. */
     Text *texts = shaper->all_texts = NEW_ARRAY(Text, total + shaper->stream_count);
-    uint32_t *next = shaper->all_numbers = NEW_ARRAY(uint32_t, 2 * total), *ends[MAX_STREAMS + 1];
+    uint32_t *next = shaper->all_numbers = NEW_ARRAY(uint32_t, 2 * total + MAX_STREAMS),
+             *ends[MAX_STREAMS + 1];
     REQUIRE(texts && next, NO_MEMORY);
     for (FieldStream *stream = shaper->streams + 1;
          stream <= shaper->streams + shaper->stream_count; stream++) {
         stream->fields = ends[stream->number] = next;
-        stream->ids = next + stream->count;
-        next += 2 * stream->count;
+        next += stream->count;
+        *next++ = UINT32_MAX;
+        stream->ids = next;
+        next += stream->count;
     }
     for (uint32_t at = 0; at < scan->field_count; at++)
         if (scan->fields[at].stream)

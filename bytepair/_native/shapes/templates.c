@@ -31,16 +31,31 @@ ALWAYS_INLINE bool breaks_line(const uint8_t *byte)
     return (*byte == '\n') | (*byte == '\r') | ((*byte == '{') & (byte[-2] == '}'));
 }
 
+/* It stops at or before any mark or break, and none of those is from ' ' to 'z'. */
+ALWAYS_INLINE size_t skip_plain_text(const Templater *templater, size_t at)
+{
+    for (; at + 8 <= templater->size; at += 8) {
+        uint64_t others = bytes_outside(load64(templater->skeleton + at), ' ', 'z');
+        if (others)
+            return at + lowest_set_bit_64(others) / 8;
+    }
+    return at;
+}
+
+/* There is a mark at `at`. */
 static size_t end_of_row(const Templater *templater, size_t at, unsigned *pieces)
 {
     const uint8_t *skeleton = templater->skeleton, mark = templater->mark;
     unsigned count = 0;
-    bool is_after_mark = false;
-    for (; at < templater->size && count < MAX_ROW_PIECES; at++) {
-        if (count && (breaks_line(skeleton + MAX(at, 2)) & !is_after_mark))
+    while (at < templater->size && count < MAX_ROW_PIECES) {
+        if (skeleton[at] == mark) {
+            count++;
+            at += 2;
+        } else if (breaks_line(skeleton + at)) {
             break;
-        is_after_mark = skeleton[at] == mark;
-        count += is_after_mark;
+        } else {
+            at = skip_plain_text(templater, at + 1);
+        }
     }
     *pieces = count;
     const uint8_t *next = memchr(skeleton + at, mark, templater->size - at);
