@@ -8,7 +8,7 @@ enum { MAX_TRIE_SYMBOLS = 1 << 20, MAX_TOKEN_COST = 8191, MAX_PARSE_SIZE = 1 << 
 
 enum { CHILD_FILTER_BITS = 11 };
 
-/* Nodes live in a hash table, under their parent's id and the byte that leads to them. */
+/* Nodes live in a hash table. A key is the parent's id and the byte that leads on from it. */
 typedef struct {
     uint32_t key;     /* 0 where the table is empty */
     uint32_t id : 21; /* the symbol that ends here; MAX_TRIE_SYMBOLS or more for a mere fork */
