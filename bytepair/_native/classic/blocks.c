@@ -2,13 +2,15 @@
 
 enum { MAX_BLOCK_SIZE = 128 << 10 };
 
+/* An Effort is a sample size and a closeness. */
 static const struct {
     size_t block_size;
     Effort effort;
+    bool searches; /* for the best boundaries between blocks */
 } levels[] = {
-    [1] = {MAX_BLOCK_SIZE, {2048, 6}},
-    [2] = {MAX_BLOCK_SIZE / 2, {4096, 8}},
-    [3] = {MAX_BLOCK_SIZE, {MAX_SAMPLE, 15}},
+    [1] = {MAX_BLOCK_SIZE, {2048, 6}, false},
+    [2] = {MAX_BLOCK_SIZE / 2, {4096, 8}, false},
+    [3] = {MAX_BLOCK_SIZE, {MAX_SAMPLE, 15}, true},
 };
 
 static const Effort trial_effort = {4096, 8};
@@ -148,8 +150,9 @@ Status write_blocks(const Kernel *kernel, const BlockFormat *format, unsigned le
         return NO_MEMORY;
     Writer writer = {kernel, format, merger, sink, in};
     Effort effort = levels[level].effort;
-    Status status = level == 3 ? write_searching(&writer, in, in + size, block_size, effort)
-                               : write_greedily(&writer, in, in + size, block_size, effort);
+    Status status = levels[level].searches
+                        ? write_searching(&writer, in, in + size, block_size, effort)
+                        : write_greedily(&writer, in, in + size, block_size, effort);
     free(merger);
     return status == OK ? put_plain_until(&writer, in + size) : status;
 }

@@ -1,3 +1,4 @@
+/* Blocks in the layout of "Classic frames" in docs/format.md. */
 #include "classic.h"
 
 #include "blocks.h"

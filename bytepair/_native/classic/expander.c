@@ -14,14 +14,15 @@ void expander_init(Expander *expander, unsigned max_depth)
     memset(expander->rows, 0, sizeof expander->rows);
     for (unsigned symbol = 0; symbol < 256; symbol++)
         make_literal(expander, symbol);
+    expander->defined_count = 0;
     expander->max_depth = max_depth;
 }
 
 void expander_reset(Expander *expander)
 {
-    for (unsigned symbol = 0; symbol < 256; symbol++)
-        if (expander->depth[symbol])
-            make_literal(expander, symbol);
+    for (size_t i = 0, count = expander->defined_count; i < count; i++)
+        make_literal(expander, expander->defined[i]);
+    expander->defined_count = 0;
 }
 
 void expander_define(Expander *expander, Rule rule)
@@ -43,6 +44,7 @@ void expander_define(Expander *expander, Rule rule)
     expander->length[rule.symbol] = length;
     expander->step[rule.symbol] = MIN(length, ROW_BYTES + 1);
     expander->written[rule.symbol] = NULL;
+    expander->defined[expander->defined_count++] = rule.symbol;
 }
 
 /* Goes through each long rule only once a block. A rule waits with its right part, and no more

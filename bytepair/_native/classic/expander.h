@@ -23,7 +23,8 @@ typedef struct Expander {
     uint16_t parts[256][2];
     /* Where this block's output already holds a long symbol, or NULL. */
     const uint8_t *written[256];
-    unsigned max_depth;
+    uint8_t defined[256]; /* the symbols of this block's rules */
+    unsigned defined_count, max_depth;
 } Expander;
 
 ALWAYS_INLINE uint8_t *expander_row(Expander *expander, size_t symbol)

@@ -1,3 +1,4 @@
+/* Blocks in Gage's own layout, which docs/format-1994.md describes. */
 #include "classic.h"
 
 #include "blocks.h"
@@ -8,6 +9,8 @@ enum {
     MAX_PAYLOAD = 32767,
     /* Its stack holds 30 bytes, and a rule of depth d can need d + 1. */
     MAX_WRITTEN_DEPTH = 29,
+    /* A count above this skips so many literals, less this. Any other precedes count + 1 entries.
+     */
     MAX_RUN = 127,
 };
 
@@ -48,7 +51,7 @@ static size_t write_head(const Block *block, uint8_t head[MAX_BLOCK_HEAD])
         } else {
             while (run < MAX_RUN && value + run < 256 && !is_rule(&table, value + run))
                 run++;
-            *next++ = (uint8_t)(run + 127);
+            *next++ = (uint8_t)(run + MAX_RUN);
             value += run;
         }
         for (; entries && value < 256; entries--, value++) {
@@ -77,8 +80,8 @@ static Status read_table(Table *table, const uint8_t **cursor, const uint8_t *en
     for (unsigned value = 0; value < 256;) {
         REQUIRE(in < end, CUT_SHORT);
         unsigned count = *in++, entries = count + 1;
-        if (count > 127) {
-            value += count - 127;
+        if (count > MAX_RUN) {
+            value += count - MAX_RUN;
             entries = value != 256;
         }
         REQUIRE(value + entries <= 256, BAD_TABLE);

@@ -155,19 +155,19 @@ AVX2 ALWAYS_INLINE Status expand_groups(Expander *expander, const uint8_t *in, s
 /* Takes the largest group that seldom outgrows a row in a sample of the payload. */
 AVX2 Status expand_avx2(Expander *expander, const uint8_t *payload, size_t size, Sink *sink)
 {
-    enum { SAMPLES = 32 };
-    unsigned long_eights = 0, long_fours = 0;
-    for (size_t i = 0; size >= 8 * SAMPLES && i < SAMPLES; i++) {
-        const uint8_t *in = payload + size / SAMPLES * i;
+    enum { MAX_SAMPLES = 32, SYMBOLS_A_SAMPLE = 128 };
+    size_t samples = MIN(size / SYMBOLS_A_SAMPLE, MAX_SAMPLES), long_eights = 0, long_fours = 0;
+    for (size_t i = 0; i < samples; i++) {
+        const uint8_t *in = payload + size / samples * i;
         int64_t halves[2] = {0, 0};
         for (unsigned k = 0; k < 8; k++)
             halves[k / 4] += expander->step[in[k]];
         long_eights += halves[0] + halves[1] > ROW_BYTES;
         long_fours += (halves[0] > ROW_BYTES) + (halves[1] > ROW_BYTES);
     }
-    if (long_eights <= 2)
+    if (long_eights <= samples / 16)
         return expand_groups(expander, payload, size, sink, 8);
-    if (long_fours <= 12)
+    if (long_fours <= 3 * samples / 8)
         return expand_groups(expander, payload, size, sink, 4);
     return expand_groups(expander, payload, size, sink, 1);
 }
