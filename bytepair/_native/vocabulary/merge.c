@@ -112,15 +112,18 @@ ALWAYS_INLINE uint64_t long_key(uint32_t rank, size_t position)
     return (uint64_t)(rank - 1) << 32 | position;
 }
 
-/* Node k has the children 2k and 2k + 1, and the leaves start at `size`. */
-ALWAYS_INLINE void set_leaf(uint64_t *tree, size_t size, size_t position, uint64_t key)
+/* Node k has the children 2k and 2k + 1, and the leaves start at `size`. Three neighbouring leaves
+ * have changed, and their ways to the root soon join. a <= b <= c, so even if they lie at two
+ * depths, the last to reach a node sees both of its children up to date. */
+ALWAYS_INLINE void replay(uint64_t *tree, size_t a, size_t b, size_t c)
 {
-    size_t node = size + position;
-    for (; node > 1; node /= 2) {
-        tree[node] = key;
-        key = MIN(key, tree[node ^ 1]);
+    for (; a > 1 && a != c; a /= 2, b /= 2, c /= 2) {
+        tree[a / 2] = MIN(tree[a], tree[a ^ 1]);
+        tree[b / 2] = MIN(tree[b], tree[b ^ 1]);
+        tree[c / 2] = MIN(tree[c], tree[c ^ 1]);
     }
-    tree[1] = key;
+    for (uint64_t key = tree[c]; c > 1; c /= 2)
+        tree[c / 2] = key = MIN(key, tree[c ^ 1]);
 }
 
 /* A token's id is kept at the positions of its first byte and of its last. */
@@ -142,13 +145,12 @@ static size_t merge_long(const MergeTable *table, const uint8_t *in, size_t size
         uint32_t id = merged_id(table, (uint32_t)(tree[1] >> 32) + 1);
         size_t at = (uint32_t)tree[1], second = at + lengths[ids[at]], end = at + lengths[id];
         ids[at] = ids[end - 1] = id;
-        set_leaf(tree, size, second, no_merge);
-        set_leaf(tree, size, at,
-                 end < size ? long_key(rank_of(table, id, ids[end]), at) : no_merge);
-        if (at) {
-            size_t before = at - lengths[ids[at - 1]];
-            set_leaf(tree, size, before, long_key(rank_of(table, ids[before], id), before));
-        }
+        size_t before = at ? at - lengths[ids[at - 1]] : 0;
+        tree[size + second] = no_merge;
+        tree[size + at] = end < size ? long_key(rank_of(table, id, ids[end]), at) : no_merge;
+        if (at)
+            tree[size + before] = long_key(rank_of(table, ids[before], id), before);
+        replay(tree, size + before, size + at, size + second);
     }
     size_t count = 0;
     for (size_t at = 0; at < size; at += lengths[ids[count++]])
