@@ -64,6 +64,8 @@ static bool is_close(const Contest *contest, size_t estimated, unsigned percent)
 
 static Status enter_rivals(Contest *contest, unsigned level)
 {
+    /* How large an estimate may be, in hundredths of the best size, for its way to be tried. */
+    enum { ONE_PASS_PERCENT = 110, ROUNDS_PERCENT = 115, CLASSIC_PERCENT = 105 };
     /* One pass is very quick on data that shrinks this many times, and a sample is no guide. */
     enum { LONG_REPEATS_RATIO = 30, FEW_TOKENS_SIZE = 32 << 10 };
     if (contest->size <= MIN_SAMPLE_SIZE / 2)
@@ -79,12 +81,13 @@ static Status enter_rivals(Contest *contest, unsigned level)
     if (gains_much && level > ONE_PASS_LEVEL) {
         if (!has_long_repeats)
             TRY(estimate(contest, wide_encode, ONE_PASS_LEVEL, contest->size / 16, &one_pass_size));
-        if (is_close(contest, one_pass_size, 110))
+        if (is_close(contest, one_pass_size, ONE_PASS_PERCENT))
             TRY(enter(contest, wide_encode, ONE_PASS_LEVEL, WIDE_KIND));
-    } else if (gains_much && is_close(contest, classic_size, 115)) {
+    } else if (gains_much && is_close(contest, classic_size, ROUNDS_PERCENT)) {
+        /* Classic blocks are the cheap guide to what rounds would do, since both merge pairs. */
         TRY(enter(contest, wide_encode, ONE_PASS_LEVEL + 1, WIDE_KIND));
     }
-    if (is_close(contest, classic_size, 105))
+    if (is_close(contest, classic_size, CLASSIC_PERCENT))
         TRY(enter(contest, classic_encode, LAST_CLASSIC_LEVEL, CLASSIC_KIND));
     return OK;
 }

@@ -103,23 +103,7 @@ KERNEL_INLINE Vector splat_last(Vector vector)
     return vdupq_laneq_u32(vector, 3);
 }
 
-KERNEL_INLINE Vector gather(const uint32_t *table, const uint32_t *indexes)
-{
-    return (Vector){table[indexes[0]], table[indexes[1]], table[indexes[2]], table[indexes[3]]};
-}
-
-KERNEL_INLINE Vector gather_through(const uint32_t *table, const uint16_t *map,
-                                    const uint32_t *indexes)
-{
-    return (Vector){table[map[indexes[0]]], table[map[indexes[1]]], table[map[indexes[2]]],
-                    table[map[indexes[3]]]};
-}
-
-KERNEL_INLINE Vector gather_four_bytes(const uint8_t *bytes, const uint32_t *offsets)
-{
-    return (Vector){load32(bytes + offsets[0]), load32(bytes + offsets[1]),
-                    load32(bytes + offsets[2]), load32(bytes + offsets[3])};
-}
+#include "vector_gathers.h"
 
 KERNEL_INLINE void gather_eight_bytes(const uint8_t *bytes, const uint32_t *offsets, Vector *low,
                                       Vector *high)

@@ -70,10 +70,9 @@ KERNEL_INLINE Vector floor_log2s(Vector numbers)
 /* The 32 bits of high:low that start at bit `shift`, which is at most 32. */
 KERNEL_INLINE Vector bits_from(Vector low, Vector high, Vector shift)
 {
-    Vector r;
-    for (int i = 0; i < 4; i++)
-        r[i] = ((uint64_t)high[i] << 32 | low[i]) >> shift[i];
-    return r;
+    for (size_t lane = 0; lane < VECTOR_LANES; lane++)
+        low[lane] = (uint32_t)(((uint64_t)high[lane] << 32 | low[lane]) >> shift[lane]);
+    return low;
 }
 
 KERNEL_INLINE unsigned count_flagged(Vector flags)
@@ -118,26 +117,7 @@ KERNEL_INLINE Vector splat_last(Vector vector)
     return splat(vector[3]);
 }
 
-/* table[index]. Gathers take their indexes from memory, where scalar loads can use them. */
-KERNEL_INLINE Vector gather(const uint32_t *table, const uint32_t *indexes)
-{
-    return (Vector){table[indexes[0]], table[indexes[1]], table[indexes[2]], table[indexes[3]]};
-}
-
-/* table[map[index]] */
-KERNEL_INLINE Vector gather_through(const uint32_t *table, const uint16_t *map,
-                                    const uint32_t *indexes)
-{
-    return (Vector){table[map[indexes[0]]], table[map[indexes[1]]], table[map[indexes[2]]],
-                    table[map[indexes[3]]]};
-}
-
-/* The four bytes at each offset, as a little-endian number. */
-KERNEL_INLINE Vector gather_four_bytes(const uint8_t *bytes, const uint32_t *offsets)
-{
-    return (Vector){load32(bytes + offsets[0]), load32(bytes + offsets[1]),
-                    load32(bytes + offsets[2]), load32(bytes + offsets[3])};
-}
+#include "vector_gathers.h"
 
 KERNEL_INLINE void gather_eight_bytes(const uint8_t *bytes, const uint32_t *offsets, Vector *low,
                                       Vector *high)

@@ -130,6 +130,21 @@ static PyObject *loaded_compress(PyObject *self, PyObject *data)
     return packed;
 }
 
+/* None if the record is longer than the limit. */
+static PyObject *decompress_long(const Vocabulary *vocabulary, Text in, size_t limit)
+{
+    size_t size = 0;
+    Results results = {.ends = &size};
+    PyThreadState *state = release_gil_for(in.size);
+    Status status = records_decode(vocabulary, &in, 1, limit, &results);
+    take_gil_back(state);
+    PyObject *record = status == TOO_LONG ? Py_NewRef(Py_None)
+                       : status == OK     ? bytes_or_raise(OK, results.bytes, results.bytes + size)
+                                          : raise_status(status);
+    free(results.bytes);
+    return record;
+}
+
 static PyObject *loaded_decompress(PyObject *self, PyObject *const *args, Py_ssize_t count)
 {
     Text in;
@@ -140,24 +155,11 @@ static PyObject *loaded_decompress(PyObject *self, PyObject *const *args, Py_ssi
         return NULL;
     if ((limit = PyLong_AsSsize_t(args[1])) < 0)
         return PyErr_Occurred() ? NULL : raise_status(BAD_COUNT);
-    /* A record does not give its size, so the room grows until it fits. */
-    uint8_t few[STACK_BYTES], *out = few;
-    for (size_t room = MIN((size_t)limit, STACK_BYTES);; out = NEW_ARRAY(uint8_t, room)) {
-        if (!out)
-            return PyErr_NoMemory();
-        Sink sink = {out, out + room};
-        PyThreadState *state = release_gil_for(in.size);
-        Status status = record_decode(vocabulary_of(self), in.bytes, in.size, &sink);
-        take_gil_back(state);
-        PyObject *record = status == TOO_LONG ? NULL : bytes_or_raise(status, out, sink.next);
-        if (out != few)
-            free(out);
-        if (status != TOO_LONG)
-            return record;
-        if (room == (size_t)limit)
-            return Py_NewRef(Py_None);
-        room = MIN(2 * MAX(room, in.size), (size_t)limit);
-    }
+    uint8_t few[STACK_BYTES];
+    Sink sink = {few, few + MIN((size_t)limit, STACK_BYTES)};
+    Status status = record_decode(vocabulary_of(self), in.bytes, in.size, &sink);
+    return status == TOO_LONG ? decompress_long(vocabulary_of(self), in, (size_t)limit)
+                              : bytes_or_raise(status, few, sink.next);
 }
 
 /* A negative limit asks for compression. */

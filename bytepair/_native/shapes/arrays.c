@@ -45,6 +45,9 @@ static uint32_t distance_at(const uint8_t *block, unsigned lag)
 static unsigned find_stride(const uint8_t *block, unsigned max_stride, unsigned usual)
 {
     enum { LONG_STRIDE = 32 };
+    /* In hundredths of the best cost: the usual stride is kept, and a divisor is preferred. */
+    enum { USUAL_PERCENT = 110, USUAL_SLACK = 10, DIVISOR_PERCENT = 104 };
+    enum { STANDS_OUT_PERCENT = 92 }; /* of the mean cost */
     uint32_t costs[MAX_STRIDE + 1] = {0}, best = 1;
     uint64_t total = 0;
     for (unsigned lag = 1; lag <= max_stride; lag++) {
@@ -52,12 +55,12 @@ static unsigned find_stride(const uint8_t *block, unsigned max_stride, unsigned 
         costs[lag] += lag > LONG_STRIDE ? costs[lag] / 8 : 0;
         best = costs[lag] < costs[best] ? lag : best;
     }
-    if (usual && costs[usual] * 100 <= costs[best] * 110 + 1000)
+    if (usual && costs[usual] * 100 <= costs[best] * USUAL_PERCENT + 100 * USUAL_SLACK)
         return (uint64_t)costs[usual] * max_stride <= total ? usual : 0;
     for (unsigned lag = 2; lag < best; lag++)
-        if (best % lag == 0 && costs[lag] * 100 <= costs[best] * 104)
+        if (best % lag == 0 && costs[lag] * 100 <= costs[best] * DIVISOR_PERCENT)
             best = lag;
-    return (uint64_t)costs[best] * max_stride * 100 <= total * 92 ? best : 0;
+    return (uint64_t)costs[best] * max_stride * 100 <= total * STANDS_OUT_PERCENT ? best : 0;
 }
 
 static Status choose_modes(const uint8_t *in, size_t all_rows, Array *array)
@@ -123,8 +126,10 @@ static Status try_array(Workspace *workspace, const uint8_t *in, Arrays *arrays)
     free(sample);
     free(planes);
     /* A short array loses more by leaving its neighbours. */
-    unsigned percent = has_own_parts || rows < all_rows ? 97 : 80;
-    if ((split_size + stride / 4 + 6) * 100 < plain_size * percent) {
+    enum { LONG_ARRAY_PERCENT = 97, SHORT_ARRAY_PERCENT = 80, RUN_BYTES = 6 };
+    unsigned percent = has_own_parts || rows < all_rows ? LONG_ARRAY_PERCENT : SHORT_ARRAY_PERCENT;
+    size_t layout_size = RUN_BYTES + stride / 4;
+    if ((split_size + layout_size) * 100 < plain_size * percent) {
         arrays->count++;
         arrays->split_size += split_size * all_rows / rows;
         arrays->plain_size += plain_size * all_rows / rows;

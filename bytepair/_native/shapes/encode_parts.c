@@ -85,8 +85,8 @@ static Status find_patterns(const uint8_t *in, size_t size, bool *found)
 static Status try_symbols(Workspace *workspace, unsigned level, const uint8_t *in, size_t size,
                           Coding *order0, Coding *wide)
 {
-    enum { MIN_WORTHWHILE = 100 };
-    size_t sample_size = MIN(size, 8192 + size / 16);
+    enum { MIN_WORTHWHILE = 100, MIN_SAMPLE_SIZE = 8192, NEAR_PERCENT = 103 };
+    size_t sample_size = MIN(size, MIN_SAMPLE_SIZE + size / 16);
     const uint8_t *sample = in + (size - sample_size) / 2;
     TRY(try_coding(workspace, ORDER0_LEVEL, sample, sample_size, order0));
     bool has_patterns = false, is_near = false;
@@ -94,7 +94,7 @@ static Status try_symbols(Workspace *workspace, unsigned level, const uint8_t *i
         TRY(find_patterns(sample, sample_size, &has_patterns));
     if (has_patterns) {
         TRY(try_coding(workspace, TRIAL_LEVEL, sample, sample_size, wide));
-        is_near = wide->size * 100 <= order0->size * 103;
+        is_near = wide->size * 100 <= order0->size * NEAR_PERCENT;
     }
     if (sample_size < size)
         TRY(try_coding(workspace, ORDER0_LEVEL, in, size, order0));
@@ -108,7 +108,9 @@ static Status try_symbols(Workspace *workspace, unsigned level, const uint8_t *i
 static Status put_best(const uint8_t *in, size_t size, Coding order0, Coding wide, Sink *sink)
 {
     /* Order 0 is faster to read, so a wide part must be clearly smaller. */
-    bool is_wide = order0.size == size || (wide.size + 50) * 110 < order0.size * 100;
+    enum { SET_UP_BYTES = 50, WIDE_PERCENT = 110 };
+    bool is_wide =
+        order0.size == size || (wide.size + SET_UP_BYTES) * WIDE_PERCENT < order0.size * 100;
     Coding best = is_wide ? wide : order0;
     TRY(put_varint(sink, best.size == size ? 0 : 2 * best.size - is_wide));
     return put_bytes(sink, best.size == size ? in : best.bytes, best.size);

@@ -223,7 +223,7 @@ static uint64_t median_delta(const Planner *planner, Way way)
 /* Given what deltas start from, adds in turn a base, SAME and a parent, where each pays. */
 static Way refine(Planner *planner, Way way, unsigned parent)
 {
-    enum { BASE_COST = 16 * ONE_BIT, PARENT_TIME = ONE_BIT / 10 };
+    enum { BASE_COST = 16 * ONE_BIT, PARENT_TIME = ONE_BIT / 10, PARENT_PERCENT = 103 };
     const FieldStream *stream = planner->stream;
     code_sample(planner, way);
     way.cost = price(planner, NULL);
@@ -244,7 +244,8 @@ static Way refine(Planner *planner, Way way, unsigned parent)
     bool shares_link = way.from && way.from != stream->number && parent != stream->number;
     trial.parent = shares_link ? way.from : parent;
     const Offer *offer = &planner->offers[shares_link ? NEIGHBOUR_OFFER : PARENT_OFFER];
-    trial.cost = price(planner, offer->guesses) * 103 / 100 + (int64_t)stream->count * PARENT_TIME;
+    trial.cost = price(planner, offer->guesses) * PARENT_PERCENT / 100 +
+                 (int64_t)stream->count * PARENT_TIME;
     return trial.cost < way.cost ? trial : way;
 }
 

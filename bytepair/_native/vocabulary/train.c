@@ -6,7 +6,7 @@
  * bytes that are already a token. */
 #include "train.h"
 
-#define NO_PAIR 0
+enum { NO_PAIR = 0, BYTE_PAIRS = 1 << 16 };
 
 typedef struct {
     uint32_t id;   /* valid at a token's first and last byte */
@@ -169,7 +169,7 @@ static void merge_pair(Trainer *trainer, uint32_t pair)
 
 static Status read_samples(Trainer *trainer, const Samples *samples)
 {
-    uint32_t *known = NEW_ZEROS(uint32_t, 65536), *changed = trainer->changed, at = 0;
+    uint32_t *known = NEW_ZEROS(uint32_t, BYTE_PAIRS), *changed = trainer->changed, at = 0;
     if (!known)
         return NO_MEMORY;
     Cell *cell = trainer->cells;
@@ -210,12 +210,12 @@ static void count_boundaries(const Trainer *trainer, const Samples *samples)
 
 static Status run(Trainer *trainer, const Samples *samples, uint32_t size, Progress progress)
 {
-    enum { WORK_BETWEEN_REPORTS = 1 << 20 };
+    enum { WORK_BETWEEN_REPORTS = 1 << 20, WORK_OF_ANY_MERGE = 16 };
     TRY(read_samples(trainer, samples));
     uint32_t work = 0;
     for (uint32_t pair;
          trainer->result->size < size && (pair = take_best_pair(trainer)) != NO_PAIR;) {
-        work += trainer->pairs[pair].count + 16;
+        work += trainer->pairs[pair].count + WORK_OF_ANY_MERGE;
         merge_pair(trainer, pair);
         if (work >= WORK_BETWEEN_REPORTS) {
             work = 0;
@@ -229,10 +229,9 @@ static Status run(Trainer *trainer, const Samples *samples, uint32_t size, Progr
 
 static Status find_merges(const Samples *samples, uint32_t size, Progress progress, Trained *result)
 {
-    /* Each merged occurrence makes at most two new ones. Pages that are never touched cost nothing.
-     */
+    /* Each merged occurrence makes at most two new ones. Untouched pages cost nothing. */
     size_t text_size = samples->count ? samples->ends[samples->count - 1] : 0;
-    size_t max_pairs = 2 * text_size + 65536 + 2;
+    size_t max_pairs = 2 * text_size + BYTE_PAIRS + 2;
     Trainer trainer = {
         .result = result,
         .cells = NEW_ARRAY(Cell, text_size + samples->count),

@@ -27,7 +27,8 @@ static Status read_merges(Vocabulary *vocabulary, BitReader *reader, uint32_t *c
     for (uint32_t id = 0; id < vocabulary->size; id++) {
         unsigned length = 1;
         if (id >= 256) {
-            Merge *merge = &vocabulary->merges[ *culprit = id];
+            *culprit = id;
+            Merge *merge = &vocabulary->merges[id];
             merge->left = get_bits(reader, part_bits(id));
             merge->right = get_bits(reader, part_bits(id));
             REQUIRE(merge->left < id && merge->right < id, BAD_REFERENCE);
