@@ -13,7 +13,7 @@ import typer
 from typer.core import TyperArgument, TyperCommand, TyperGroup, TyperOption
 
 from bytepair._cli.arguments import CAT, FILTER
-from bytepair._cli.job import LEVEL_VARIABLE, THREADS_VARIABLE
+from bytepair._cli.defaults import LEVEL_VARIABLE, THREADS_VARIABLE
 
 Rows = list[tuple[str, str]]
 _Function = TypeVar("_Function", bound=Callable[..., Any])

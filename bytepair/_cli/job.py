@@ -3,28 +3,10 @@
 import os
 from typing import NamedTuple
 
-from bytepair._cli.display.messages import UsageError, as_operand, command_line
+from bytepair._cli.display.messages import as_operand, command_line
 from bytepair._cli.files.inputs import STANDARD
-from bytepair._format.levels import (
-    DEFAULT_LEVEL,
-    LAST_CLASSIC_LEVEL,
-    LEVELS,
-    MAX_DECODING_QUEUE,
-    MAX_THREADS,
-    MIB,
-)
-from bytepair._frames.settings import Settings, checked_settings
-from bytepair._system.resources import affordable_threads, usable_cores
-from bytepair._vocabulary.vocabulary import Vocabulary
 
 COMPRESS, DECOMPRESS, TEST, LIST = "compress", "decompress", "test", "list"
-LEVEL_VARIABLE, THREADS_VARIABLE = "BYTEPAIR_LEVEL", "BYTEPAIR_THREADS"
-MAX_DEFAULT_THREADS = 8
-MEMORY_BUDGET = 1024 * MIB
-# Threads are chosen before any header is read, so this is for a full queue of the worst frames:
-# shaped ones, at the bound in docs/limits.md.
-_DECODING_MEMORY = 17 * MAX_DECODING_QUEUE
-_MAX_FLUSH_INTERVAL = 86400
 # How each field is spelt in a command that a message offers.
 _SPELLINGS = {
     "threads": "-T",
@@ -131,107 +113,3 @@ class Job(NamedTuple):
         if self.output is None and any(map(os.path.isdir, names)):
             job = job._replace(recursive=True)
         return job._replace(multiple=True) if names[1:] and job.may_have_positional_output else job
-
-    def settings(self, vocabulary: Vocabulary | None = None) -> Settings:
-        threads = self.stated_threads()
-        if self.action != COMPRESS:  # tar passes its compression options when it extracts too
-            settings = checked_settings(threads=threads or 1, vocabulary=vocabulary)
-        else:
-            settings = checked_settings(
-                self._level(), threads or 1, self.chunk_size, vocabulary, not self.no_shapes
-            )
-        return settings._replace(threads=threads or self._default_threads(settings))
-
-    def stated_threads(self) -> int:
-        """By option or by variable, and otherwise 0."""
-        if self.threads is not None:
-            return self.threads
-        return threads_from_environment()
-
-    def processes(self, settings: Settings) -> int:
-        """Unlike threads, processes that decode share no queue, so each may need all of one."""
-        if self.action == COMPRESS or self.stated_threads():
-            return settings.threads
-        return affordable_threads(settings.threads, each=_DECODING_MEMORY, shared=0)
-
-    def _level(self) -> int:
-        if self.level is not None:
-            return self.level
-        level = _from_environment(LEVEL_VARIABLE, min(LEVELS), max(LEVELS)) or DEFAULT_LEVEL
-        return DEFAULT_LEVEL if self.gage_format and level > LAST_CLASSIC_LEVEL else level
-
-    def _default_threads(self, settings: Settings) -> int:
-        threads = min(usable_cores(), MAX_DEFAULT_THREADS)
-        if self.action != COMPRESS:
-            return affordable_threads(threads, each=0, shared=_DECODING_MEMORY)
-        each = LEVELS[settings.level].memory_factor * settings.chunk_size
-        # The main thread reads the next chunk while the queue is full. Cutting it by content
-        # holds as much again.
-        shared = (4 if self.rsyncable else 2) * settings.chunk_size
-        return affordable_threads(min(threads, MEMORY_BUDGET // each), each, shared)
-
-
-def _from_environment(variable: str, lowest: int, highest: int) -> int | None:
-    """None if it is unset or empty."""
-    if not (text := os.environ.get(variable, "").strip()):
-        return None
-    if text.isascii() and text.isdigit() and len(text) < 10 and lowest <= int(text) <= highest:
-        return int(text)
-    raise UsageError(f"{variable} must be a number from {lowest} to {highest}, not '{text}'")
-
-
-def threads_from_environment() -> int:
-    """0 if it leaves the choice to the command."""
-    return _from_environment(THREADS_VARIABLE, 0, MAX_THREADS) or 0
-
-
-def check_usage(job: Job) -> None:
-    """Raise UsageError for anything that can be known to be wrong without opening a file."""
-    try:
-        job._replace(threads=job.stated_threads() or 1).settings()
-    except ValueError as error:
-        raise UsageError(str(error)) from None
-    if fault := _option_fault(job) or _operand_fault(job):
-        raise UsageError(fault)
-
-
-def _operand_fault(job: Job) -> str | None:
-    operands = job.operands
-    if "" in (*operands, job.output, job.output_dir):
-        return "a file name is empty"
-    if not job.writes:
-        if job.output or job.output_dir:
-            return f"{job.action} writes no file, so it takes no -o or --output-dir"
-    elif job.output is not None:
-        if job.to_stdout or job.multiple or job.recursive or job.output_dir or len(operands) > 1:
-            return (
-                "-o names the output of one input, so it cannot go with -c, -m, -r, --output-dir"
-                " or a second operand"
-            )
-    elif job.output_dir is not None:
-        if job.to_stdout:
-            return "--output-dir cannot go with -c"
-        if STANDARD in job.inputs:
-            return "--output-dir needs named inputs; for standard input, name the output with -o"
-    elif job.may_have_positional_output and len(operands) > 2:
-        offer = job.for_each_of(*operands).offer()
-        return f"expected at most IN and OUT; to {job.action} each name, use {offer}"
-    return None
-
-
-def _option_fault(job: Job) -> str | None:
-    if job.span is not None and (job.action != DECOMPRESS or job.removes):
-        return "--range is for decompressing, and cannot go with --rm"
-    if job.flush_interval is not None and not 0 < job.flush_interval <= _MAX_FLUSH_INTERVAL:
-        return f"--flush-interval must be above 0 and at most {_MAX_FLUSH_INTERVAL} seconds"
-    if not job.gage_format:
-        return None
-    if job.action == LIST:
-        return "the 1994 format has no index to list"
-    if job.removes:
-        return "--rm cannot go with --format 1994, which has no checksum"
-    if job.vocabulary or job.span or job.chunk_size or job.flush_interval or job.rsyncable:
-        return "--format 1994 takes no -D, --range, --chunk-size, --flush-interval or --rsyncable"
-    if job.action == COMPRESS and (job.level or 0) > LAST_CLASSIC_LEVEL:
-        return "--format 1994 has levels 1 to 3"
-    return None

@@ -2,11 +2,15 @@
 
 import io
 import os
-from typing import IO, Protocol
+from collections.abc import Callable
+from functools import partial
+from typing import IO, Protocol, TypeVar
 
 from bytepair._system import can_seek, wait_until_ready
 from bytepair._system.buffers import Bytes, frozen
 from bytepair._system.sinks import wait_for
+
+Result = TypeVar("Result")
 
 # Longer than a busy writer takes to refill a pipe.
 _PAUSE_SECONDS = 0.01
@@ -66,9 +70,13 @@ class FileSource(Source):
         return b"".join(pieces)
 
     def read_some(self, size: int) -> bytes:
-        while (piece := self._file.read(size)) is None:
+        return self._when_ready(partial(self._file.read, size))
+
+    def _when_ready(self, read: Callable[[], Result | None]) -> Result:
+        """A file that is set not to block gives None where it would have waited."""
+        while (result := read()) is None:
             wait_for(self._file, writing=False)
-        return piece
+        return result
 
     def skip(self, size: int) -> int:
         if not self.seekable:

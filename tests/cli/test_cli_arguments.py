@@ -12,7 +12,7 @@ from support import BYTEPAIR, PROSE
 from bytepair._cli import app, arguments
 from bytepair._cli.arguments import FILTER, OPTIONS_WITH_VALUES, normalise, recognise
 from bytepair._cli.display.messages import UsageError
-from bytepair._cli.job import check_usage
+from bytepair._cli.usage import check_usage
 
 COMMANDS = typer.main.get_command(app.app).commands
 

@@ -9,6 +9,7 @@ from support import BYTEPAIR, LOG, PROSE, noise, run, split_stream, text
 from systems import native, on_posix
 
 from bytepair import compress, decompress
+from bytepair._cli.defaults import settings_for
 from bytepair._cli.job import COMPRESS, TEST, Job
 from bytepair._format.container import RECORD_SIZE
 from bytepair._frames.rsyncable import RsyncableWriter
@@ -34,11 +35,11 @@ def test_a_bad_variable_is_named(name, value):
 
 
 def test_the_threads_variable_yields_to_the_option_and_the_library_ignores_both(monkeypatch):
-    automatic = Job(COMPRESS, ()).settings().threads
+    automatic = settings_for(Job(COMPRESS, ())).threads
     monkeypatch.setenv("BYTEPAIR_THREADS", "13")
-    assert Job(COMPRESS, (), threads=0).settings().threads == automatic
+    assert settings_for(Job(COMPRESS, (), threads=0)).threads == automatic
     monkeypatch.setenv("BYTEPAIR_LEVEL", "bad")
-    assert [Job(TEST, (), threads=n).settings().threads for n in (None, 3)] == [13, 3]
+    assert [settings_for(Job(TEST, (), threads=n)).threads for n in (None, 3)] == [13, 3]
     assert compress(PROSE) == PACKED
 
 

@@ -11,6 +11,7 @@ from processes import MIB, get, limit, limits_memory, put, succeeds
 from support import ENVIRONMENT
 
 from bytepair import compress, decompress
+from bytepair._cli.defaults import settings_for
 from bytepair._cli.job import COMPRESS, DECOMPRESS, TEST, Job
 from bytepair._system import resources
 
@@ -43,7 +44,7 @@ def machine(monkeypatch, tmp_path):
 
 
 def threads(action=COMPRESS, **options):
-    return Job(action, (), **options).settings().threads
+    return settings_for(Job(action, (), **options)).threads
 
 
 def test_without_limits_only_the_cap_and_the_budget_count(machine):

@@ -7,9 +7,11 @@ from typing import NamedTuple
 from bytepair._cli.commands.convert import Conversion
 from bytepair._cli.commands.plan import Plan, Task
 from bytepair._cli.commands.reporting import Summary, Tally, reporting, tallying
+from bytepair._cli.defaults import processes_for, settings_for
 from bytepair._cli.display.messages import EXPECTED_ERRORS, Failures, describe
 from bytepair._cli.files.inputs import display_name, load_vocabulary
-from bytepair._cli.job import COMPRESS, LIST, Job, check_usage
+from bytepair._cli.job import COMPRESS, LIST, Job
+from bytepair._cli.usage import check_usage
 from bytepair._format.levels import LAST_CLASSIC_LEVEL, MIB
 from bytepair._frames.settings import Settings
 from bytepair._system import CAN_FORK
@@ -32,7 +34,7 @@ def run_job(job: Job) -> int:
         from bytepair._cli.commands.listing import list_files
 
         return list_files(list(job.inputs), job.verbose, as_json=False, recursive=job.recursive)
-    settings, failures = job.settings(load_vocabulary(job.vocabulary)), Failures()
+    settings, failures = settings_for(job, load_vocabulary(job.vocabulary)), Failures()
     plan = Plan(job, failures)
     conversion = Conversion(job, settings, plan.inputs)
     batches, others = _share_out(job, settings, plan.tasks)
@@ -49,7 +51,12 @@ def _share_out(
     job: Job, settings: Settings, tasks: list[Task]
 ) -> tuple[list[list[Task]], list[Task]]:
     """Batches of files that are too small for threads, and the tasks that must follow them."""
-    if not CAN_FORK or job.to_stdout or len(tasks) < _MIN_BATCHES or job.processes(settings) == 1:
+    if (
+        not CAN_FORK
+        or job.to_stdout
+        or len(tasks) < _MIN_BATCHES
+        or processes_for(job, settings) == 1
+    ):
         return [], tasks
     is_wide = job.action == COMPRESS and settings.level > LAST_CLASSIC_LEVEL
     batches: list[list[Task]] = []
@@ -101,7 +108,7 @@ def _sweep(
             failures.add(outcome.error)
 
     # The workers are forked before the bar's thread starts.
-    count = min(job.processes(conversion.settings), len(batches))
+    count = min(processes_for(job, conversion.settings), len(batches))
     with workers(run_batch, count) as team, tallying(tally):
         for batch, outcomes in zip(batches, team.map(range(len(batches))), strict=True):
             for task, outcome in zip(batch, outcomes or map(_lost, batch), strict=True):

@@ -5,11 +5,11 @@ from itertools import groupby
 from operator import itemgetter
 
 from bytepair._cli.commands.train_samples import SampleFiles
+from bytepair._cli.defaults import MAX_DEFAULT_THREADS, threads_from_environment
 from bytepair._cli.display.messages import UsageError, emit, format_size, printable
 from bytepair._cli.display.progress import Reading, bar_if_watched
 from bytepair._cli.files.inputs import STANDARD, input_identities
 from bytepair._cli.files.outputs import NewFile, open_output
-from bytepair._cli.job import MAX_DEFAULT_THREADS, threads_from_environment
 from bytepair._errors import BytepairError
 from bytepair._format.levels import MIB
 from bytepair._system.atomic import Sync

@@ -25,7 +25,6 @@ from bytepair._system import (
 )
 from bytepair._system.atomic import blaming
 from bytepair._system.signals import responsively
-from bytepair._system.sinks import wait_for
 from bytepair._system.sources import FileSource
 from bytepair._vocabulary.vocabulary import Vocabulary
 
@@ -81,6 +80,8 @@ def load_vocabulary(path: str | None) -> Vocabulary | None:
 class Input(FileSource):
     """A named file or standard input."""
 
+    _file: io.FileIO
+
     def __init__(self, name: str, is_walked: bool = False) -> None:
         """What a walk found must still be a regular file, and not a link that took its place."""
         self.name = display_name(name)
@@ -96,7 +97,6 @@ class Input(FileSource):
         except IsADirectoryError:
             raise FolderRefusal(f"{self.name} is a directory") from None
         super().__init__(file)
-        self._raw = file
         self.descriptor = file.fileno()
         self.status = os.fstat(self.descriptor)
         self.is_regular = stat.S_ISREG(self.status.st_mode)
@@ -128,9 +128,7 @@ class Input(FileSource):
         return chunk.finish()
 
     def _fill(self, view: memoryview, start: int) -> int:
-        while (count := self._raw.readinto(view[start:])) is None:
-            wait_for(self._raw, writing=False)
-        return count
+        return self._when_ready(lambda: self._file.readinto(view[start:]))
 
     def _attempt(self, read: Callable[[], Result]) -> Result:
         try:

@@ -11,6 +11,7 @@ from typing import IO
 from bytepair._cli.commands import advice
 from bytepair._cli.commands.grep.content import content_of
 from bytepair._cli.commands.grep.request import HelpWanted, Request
+from bytepair._cli.defaults import settings_for
 from bytepair._cli.display.messages import EXPECTED_ERRORS, Refusal, complain, describe
 from bytepair._cli.files.inputs import (
     STANDARD,
@@ -63,7 +64,7 @@ def _copy_patterns(names: list[str], copy: IO[bytes]) -> None:
 class _Search:
     def __init__(self, request: Request, patterns: tuple[IO[bytes], str, list[int]] | None) -> None:
         self._request, self._patterns = request, patterns
-        self._settings = Job(DECOMPRESS, ()).settings(load_vocabulary(request.vocabulary))
+        self._settings = settings_for(Job(DECOMPRESS, ()), load_vocabulary(request.vocabulary))
         self._is_recursive = "-r" in request.given
         operands = request.operands
         has_tree = self._is_recursive and (not operands or is_folder(operands[0]))

@@ -1,0 +1,61 @@
+"""Options and operands that cannot go together."""
+
+from bytepair._cli.defaults import settings_for, stated_threads
+from bytepair._cli.display.messages import UsageError
+from bytepair._cli.files.inputs import STANDARD
+from bytepair._cli.job import COMPRESS, DECOMPRESS, LIST, Job
+from bytepair._format.levels import LAST_CLASSIC_LEVEL
+
+_MAX_FLUSH_INTERVAL = 86400
+
+
+def check_usage(job: Job) -> None:
+    """Raise UsageError for anything that can be known to be wrong without opening a file."""
+    try:
+        settings_for(job._replace(threads=stated_threads(job) or 1))
+    except ValueError as error:
+        raise UsageError(str(error)) from None
+    if fault := _option_fault(job) or _operand_fault(job):
+        raise UsageError(fault)
+
+
+def _operand_fault(job: Job) -> str | None:
+    operands = job.operands
+    if "" in (*operands, job.output, job.output_dir):
+        return "a file name is empty"
+    if not job.writes:
+        if job.output or job.output_dir:
+            return f"{job.action} writes no file, so it takes no -o or --output-dir"
+    elif job.output is not None:
+        if job.to_stdout or job.multiple or job.recursive or job.output_dir or len(operands) > 1:
+            return (
+                "-o names the output of one input, so it cannot go with -c, -m, -r, --output-dir"
+                " or a second operand"
+            )
+    elif job.output_dir is not None:
+        if job.to_stdout:
+            return "--output-dir cannot go with -c"
+        if STANDARD in job.inputs:
+            return "--output-dir needs named inputs; for standard input, name the output with -o"
+    elif job.may_have_positional_output and len(operands) > 2:
+        offer = job.for_each_of(*operands).offer()
+        return f"expected at most IN and OUT; to {job.action} each name, use {offer}"
+    return None
+
+
+def _option_fault(job: Job) -> str | None:
+    if job.span is not None and (job.action != DECOMPRESS or job.removes):
+        return "--range is for decompressing, and cannot go with --rm"
+    if job.flush_interval is not None and not 0 < job.flush_interval <= _MAX_FLUSH_INTERVAL:
+        return f"--flush-interval must be above 0 and at most {_MAX_FLUSH_INTERVAL} seconds"
+    if not job.gage_format:
+        return None
+    if job.action == LIST:
+        return "the 1994 format has no index to list"
+    if job.removes:
+        return "--rm cannot go with --format 1994, which has no checksum"
+    if job.vocabulary or job.span or job.chunk_size or job.flush_interval or job.rsyncable:
+        return "--format 1994 takes no -D, --range, --chunk-size, --flush-interval or --rsyncable"
+    if job.action == COMPRESS and (job.level or 0) > LAST_CLASSIC_LEVEL:
+        return "--format 1994 has levels 1 to 3"
+    return None
