@@ -133,7 +133,8 @@ ALWAYS_INLINE uint32_t hash_bits(uint64_t key, unsigned bits)
  * it. It moves entries and changes no result. */
 static inline uint64_t salt_from(const void *allocation)
 {
-    return (uint64_t)(uintptr_t)allocation * SCRAMBLER_64 >> 24;
+    uint64_t product = (uint64_t)(uintptr_t)allocation * SCRAMBLER_64;
+    return product ^ product >> 32;
 }
 
 #endif

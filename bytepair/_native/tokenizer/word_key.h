@@ -50,10 +50,10 @@ ALWAYS_INLINE WordKey word_key(const uint8_t *word, size_t size, const uint8_t *
                      (load64(word + 8) & load64(mask + 8)) | (uint64_t)size << 56};
 }
 
-/* Its top bits are the best. */
+/* Its top bits are the best. A sum would keep the distances between keys whatever the salt. */
 ALWAYS_INLINE uint32_t key_hash(WordKey key, uint64_t salt)
 {
-    return hash_bits(mixed(key.low ^ salt) + key.high, 32);
+    return hash_bits(mixed(key.low ^ salt) ^ key.high, 32);
 }
 
 #endif
