@@ -36,7 +36,8 @@ typedef struct {
     unsigned rows, columns, stride;
 } Counts;
 
-enum { MAX_COUNT_ROWS = 640 };
+/* The limit is on the sum of all counts. Four times it must fit 32 bits, with room to spare. */
+enum { MAX_COUNT_ROWS = 640, MAX_COUNT_SUM = 3 << 28 };
 
 /* About how many bits one more group adds to the codes of all contexts, and the reverse. */
 enum { PART_COST = 1000 };

@@ -62,7 +62,7 @@ typedef struct {
     uint32_t template_count, template_starts[MAX_TEMPLATES + 1], next_fresh;
     unsigned stream_count;
     bool has_links;
-    /* By the stream's number: the place of its next field, and its link. */
+    /* By the stream's number: the place of its next field, and its link or else itself. */
     uint32_t cursors[MAX_STREAMS + 1];
     uint8_t links[MAX_STREAMS + 1];
     Stream streams[MAX_STREAMS + 1];
@@ -78,7 +78,8 @@ typedef struct {
     uint32_t linked[BLOCK_ROOM];
     uint64_t values[BLOCK_ROOM];
     Span spans[BLOCK_ROOM];
-    /* For one stream at a time. */
+    /* For one stream at a time. `changes` has a value for each run of equal ones. `picks` lists the
+     * fields with raw bits in step 2, and gives each field its run in step 3. */
     uint64_t magnitudes[BLOCK_ROOM], changes[BLOCK_ROOM];
     uint32_t picks[BLOCK_ROOM], rests[BLOCK_ROOM], starts[BLOCK_ROOM], ends[BLOCK_ROOM];
     uint64_t output_size, field_size_bits; /* the second is the OR of the sizes */
@@ -97,7 +98,7 @@ typedef struct {
     Status (*decode_order0)(Order0Tables *, const uint8_t *in, size_t size, Sink);
     /* Checks a stream's symbols, and adds up their raw bits and NEWs. */
     Status (*survey_symbols)(const uint8_t *, size_t count, uint64_t *raw_bits, uint32_t *news);
-    /* Lists the places of the mark from `start` on, and may write 36 past `max_count`. */
+    /* Lists the places of the mark from `start` on, and may write 32 past `max_count`. */
     size_t (*find_marks)(const FieldsDecoder *, size_t start, size_t max_count);
     Status (*write_fields)(FieldsDecoder *, Sink *);
     void (*apply_filter)(Filter, uint8_t *bytes, size_t size, Votes *);

@@ -6,7 +6,7 @@ enum { MAX_CANDIDATES = 32, MIN_SAMPLE = 2048, MEDIAN_SAMPLE = 31, SAMPLED_RUNS 
 /* What the sampled fields would be predicted from, if the stream were linked to a certain one. */
 typedef struct {
     uint32_t *guesses; /* as ids */
-    uint64_t *numbers;
+    uint64_t *numbers; /* only where both streams hold numbers */
 } Offer;
 
 /* The best for a parent, the best to take deltas from, and one for trials. */
@@ -119,12 +119,6 @@ static unsigned list_candidates(const Planner *planner, unsigned candidates[MAX_
     return count;
 }
 
-static void copy_offer(const Planner *planner, Offer to, Offer from)
-{
-    memcpy(to.guesses, from.guesses, planner->size * sizeof *to.guesses);
-    memcpy(to.numbers, from.numbers, planner->size * sizeof *to.numbers);
-}
-
 /* The parent with the fewest misses, and the other stream with the nearest numbers, or 0. */
 static void find_relatives(Planner *planner, unsigned *parent, unsigned *neighbour)
 {
@@ -132,6 +126,7 @@ static void find_relatives(Planner *planner, unsigned *parent, unsigned *neighbo
     unsigned candidates[MAX_CANDIDATES], count = list_candidates(planner, candidates);
     uint64_t fewest = UINT64_MAX, nearest = UINT64_MAX;
     Offer trial = planner->offers[TRIAL_OFFER];
+    const size_t size = planner->size;
     *parent = *neighbour = 0;
     for (unsigned i = 0; i < count; i++) {
         const FieldStream *other = &planner->shaper->streams[candidates[i]];
@@ -140,13 +135,17 @@ static void find_relatives(Planner *planner, unsigned *parent, unsigned *neighbo
         if (misses < fewest) {
             fewest = misses;
             *parent = other->number;
-            copy_offer(planner, planner->offers[PARENT_OFFER], trial);
+            memcpy(planner->offers[PARENT_OFFER].guesses, trial.guesses,
+                   size * sizeof *trial.guesses);
         }
         uint64_t distance = has_numbers ? distance_from(planner, trial) : UINT64_MAX;
         if (distance < nearest) {
             nearest = distance;
             *neighbour = other->number;
-            copy_offer(planner, planner->offers[NEIGHBOUR_OFFER], trial);
+            memcpy(planner->offers[NEIGHBOUR_OFFER].guesses, trial.guesses,
+                   size * sizeof *trial.guesses);
+            memcpy(planner->offers[NEIGHBOUR_OFFER].numbers, trial.numbers,
+                   size * sizeof *trial.numbers);
         }
     }
 }

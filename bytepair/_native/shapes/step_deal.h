@@ -81,7 +81,7 @@ STEP Status list_block(FieldsDecoder *decoder)
     return OK;
 }
 
-/* The only pass before the last that goes field by field. It touches no value. */
+/* Field by field. It touches no value. */
 KERNEL_INLINE void deal_with(FieldsDecoder *decoder, size_t at, size_t end, bool has_links)
 {
     UNROLLED
@@ -122,6 +122,7 @@ KERNEL_INLINE void deal_rounds(FieldsDecoder *decoder, size_t at, uint32_t round
     _Static_assert(VECTOR_LANES <= (int)STREAM_GAP, "no stream's links reach the next stream's");
     const size_t width = decoder->stream_count;
     uint32_t model[MAX_STREAMS + VECTOR_LANES], *places = decoder->places + at;
+    /* Lanes past the round hold junk, which the next round or the next field overwrites. */
     memcpy(model, places - width, width * sizeof *model);
     for (uint32_t round = 1; round <= rounds; round++, places += width)
         for (size_t turn = 0; turn < width; turn += VECTOR_LANES)

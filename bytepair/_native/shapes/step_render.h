@@ -240,6 +240,7 @@ STEP uint32_t render_numbers(FieldsDecoder *decoder, const Stream *stream, uint3
     }
     uint32_t taken = render_values(decoder, stream, decoder->changes, run + 1, first_slot);
     Span *spans = decoder->spans + stream->first;
+    /* Backwards, since no run's span lies after its fields. */
     UNROLLED
     for (size_t at = count; at--;)
         store64(spans[at], load64(spans[decoder->picks[at]]));

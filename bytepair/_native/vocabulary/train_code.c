@@ -3,6 +3,8 @@
 
 /* Counts are scaled by this, so that they can hold fractions. */
 enum { ONE_USE = 4, UNSEEN_USE = ONE_USE / 2 };
+_Static_assert((MAX_TRAINING_SIZE + MAX_TOKENS) * ONE_USE <= MAX_COUNT_SUM,
+               "find_parts can add them");
 
 typedef struct {
     uint8_t first, last;
