@@ -6,7 +6,7 @@ import stat
 import sys
 from collections.abc import Callable, Hashable, Iterable
 from contextlib import suppress
-from functools import partial
+from functools import cached_property, partial
 from typing import Self, TypeVar
 
 from bytepair import _core
@@ -109,26 +109,35 @@ class Input(FileSource):
             widen_pipe(self.descriptor)
 
     def read_some(self, size: int) -> bytes:
-        # A read reserves all that it asks for, so it asks for no more than there can be.
+        if not self.is_regular:
+            # The file's own read() reserves all that it asks for and then shrinks to fit. On a long
+            # pipe, that fragments the heap.
+            return bytes(self._buffer[: self._fill(self._buffer[:size])])
+        # It asks for no more than there can be.
         piece = self._attempt(partial(super().read_some, min(size, max(self.status.st_size, MIB))))
         self.bytes_read += len(piece)
         return piece
 
     def read_chunk(self, size: int) -> bytes:
-        """As read(), but in place. Many pieces, each shrunk to fit, would fragment the heap."""
+        """As read(), but with no pieces to join. It reserves the size, so that must be trusted."""
         if self.is_regular:
             return self.read(size)
         chunk, filled = _core.Draft(size), 0
         with memoryview(chunk) as view:
-            while filled < size and (count := self._attempt(partial(self._fill, view, filled))):
+            while filled < size and (count := self._fill(view[filled:])):
                 filled += count
-                self.bytes_read += count
             if filled < size:
                 return bytes(view[:filled])
         return chunk.finish()
 
-    def _fill(self, view: memoryview, start: int) -> int:
-        return self._when_ready(lambda: self._file.readinto(view[start:]))
+    @cached_property
+    def _buffer(self) -> memoryview:
+        return memoryview(_core.Draft(MIB))
+
+    def _fill(self, view: memoryview) -> int:
+        count = self._attempt(partial(self._when_ready, partial(self._file.readinto, view)))
+        self.bytes_read += count
+        return count
 
     def _attempt(self, read: Callable[[], Result]) -> Result:
         try:
