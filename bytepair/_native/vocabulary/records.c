@@ -59,7 +59,9 @@ Status record_decode(const Vocabulary *vocabulary, const uint8_t *in, size_t siz
      * the room needs checking. Past the end the reader gives ones, which are no code. */
     for (;;) {
         uint64_t bits = peek_bits(&reader);
-        unsigned entry = vocabulary->decoding[context][low_bits(bits, RECORD_CODE_BITS)];
+        unsigned entry = vocabulary->short_decoding[context][low_bits(bits, SHORT_CODE_BITS)];
+        if (!entry)
+            entry = vocabulary->decoding[context][low_bits(bits, RECORD_CODE_BITS)];
         if (symbol_in(entry) == NO_SYMBOL)
             break;
         TokenList list = vocabulary->lists[symbol_in(entry)];
@@ -74,7 +76,7 @@ Status record_decode(const Vocabulary *vocabulary, const uint8_t *in, size_t siz
             memcpy(out, vocabulary->pool + token.offset, token.length);
         }
         out += token.length;
-        context = token.context;
+        context = vocabulary->listed_contexts[list.first + index.value];
     }
     REQUIRE(!is_past_end(&reader), CUT_SHORT);
     REQUIRE(at_padding(&reader), BAD_CODE);

@@ -67,7 +67,9 @@ static void fill_lists(Vocabulary *vocabulary, const Model *model, const uint8_t
         list->first = list[-1].first + list[-1].extent.size;
     for (uint32_t id = 0; id < vocabulary->size; id++) {
         TokenInfo token = vocabulary->tokens[id];
-        vocabulary->listed[vocabulary->lists[token.list].first + vocabulary->indexes[id]] = token;
+        uint32_t place = vocabulary->lists[token.list].first + vocabulary->indexes[id];
+        vocabulary->listed[place] = token;
+        vocabulary->listed_contexts[place] = token.context;
     }
 }
 
@@ -84,6 +86,9 @@ static Status make_codes(Vocabulary *vocabulary, const Model *model)
         CodeEntry *table = vocabulary->decoding[context];
         TRY(make_decoding_table(lengths, model->alphabet, RECORD_CODE_BITS, table));
         REQUIRE(symbol_in(table[PLAIN_RECORD]) == NO_SYMBOL, BAD_TABLE);
+        for (unsigned bits = 0; bits < 1 << SHORT_CODE_BITS; bits++)
+            if (symbol_in(table[bits]) != NO_SYMBOL && length_in(table[bits]) <= SHORT_CODE_BITS)
+                vocabulary->short_decoding[context][bits] = table[bits];
         make_encoding_table(lengths, model->alphabet, vocabulary->encoding[context]);
     }
     return OK;
@@ -150,6 +155,7 @@ Status vocabulary_load(const uint8_t *body, size_t body_size, uint32_t size, Voc
     if (classes && model && (vocabulary->merges = NEW_ARRAY(Merge, size)) &&
         (vocabulary->tokens = NEW_ARRAY(TokenInfo, size)) &&
         (vocabulary->listed = NEW_ARRAY(TokenInfo, size)) &&
+        (vocabulary->listed_contexts = NEW_ARRAY(uint8_t, size)) &&
         (vocabulary->indexes = NEW_ARRAY(uint32_t, size)))
         status = read_body(vocabulary, &(BitReader){body, body_size, 0}, classes, model, culprit);
     free(classes);
@@ -169,6 +175,7 @@ void vocabulary_free(Vocabulary *vocabulary)
     free(vocabulary->pool);
     free(vocabulary->tokens);
     free(vocabulary->listed);
+    free(vocabulary->listed_contexts);
     free(vocabulary->indexes);
     merge_table_free(&vocabulary->merge_table);
     trie_free(vocabulary->trie);

@@ -6,6 +6,7 @@
 #include "merge.h"
 
 enum { MAX_TOKENS = MAX_TRIE_SYMBOLS, MAX_TOKEN_LENGTH = 128, RECORD_CODE_BITS = 12 };
+enum { SHORT_CODE_BITS = 8 };
 
 /* Every code leaves these last codes unused, so that no coded record starts with this byte. */
 enum { SPARE_CODES = 1 << (RECORD_CODE_BITS - 8), PLAIN_RECORD = 0xFF };
@@ -32,6 +33,11 @@ typedef struct {
     TokenList lists[NO_SYMBOL + 1];
     unsigned first_context;
     CodeEntry encoding[MAX_PARTS][MAX_ALPHABET], decoding[MAX_PARTS][1 << RECORD_CODE_BITS];
+    /* Each token waits for the one before, so what the next one needs is also kept in tables that
+     * fit the nearest cache: the entries of short codes, with 0 for the others; and the contexts.
+     */
+    CodeEntry short_decoding[MAX_PARTS][1 << SHORT_CODE_BITS];
+    uint8_t *listed_contexts;
     Trie *trie;
     MergeTable merge_table;
 } Vocabulary;
