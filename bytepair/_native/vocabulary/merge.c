@@ -84,7 +84,7 @@ static size_t merge_short(const MergeTable *table, const uint8_t *in, size_t siz
         ids[at] = table->byte_ids[in[at]];
         keys[at] = at + 1 < size ? short_key(table->byte_ranks[load16(in + at)], at) : no_merge;
         next[at] = (uint8_t)(at + 1);
-        previous[at + 1] = (uint8_t)at;
+        previous[at] = (uint8_t)(at - 1);
     }
     for (;;) {
         int32_t least = no_merge;
