@@ -36,6 +36,8 @@ def run(folder: Path, command: str) -> float:
 
 
 def time_reads(folder: Path, reader: str) -> dict[str, float]:
+    # On a virtual machine, the first file to use some memory pays for mapping it.
+    run(folder, "cp original restored && rm restored")
     times = {way: run(folder, template.format(reader)) for way, template in READS.items()}
     run(folder, "cmp original restored && rm restored")
     return times
