@@ -1,0 +1,78 @@
+"""Compare a tokenizer's speed with that of tiktoken, gigatoken and rustbpe, on one thread.
+
+    pip install tiktoken gigatoken rustbpe
+    python scripts/bench_tokenizer_peers.py cl100k_base.tiktoken FILE...
+
+Files are cut into documents. Encoders are loaded for each run, so no cache knows the text.
+"""
+
+import argparse
+import os
+import time
+from collections import Counter
+from collections.abc import Callable
+from functools import partial
+from pathlib import Path
+from unittest import mock
+
+import gigatoken
+import rustbpe
+import tiktoken
+from tiktoken.load import load_tiktoken_bpe
+from tiktoken_ext import openai_public
+
+import bytepair
+
+DOCUMENT_SIZE, RUNS = 20_000, 3
+CHARACTERS_A_TOKEN, MIN_TOKENS, MAX_TOKENS = 500, 300, 16_384
+Job = Callable[[], object]
+
+
+def jobs_for(ranks: str, documents: list[str]) -> dict[str, Job]:
+    with mock.patch.object(
+        openai_public, "load_tiktoken_bpe", return_value=load_tiktoken_bpe(ranks)
+    ):
+        by_tiktoken = tiktoken.Encoding(**openai_public.cl100k_base()).encode_ordinary
+    by_gigatoken = gigatoken.Tokenizer.from_tiktoken(ranks).encode
+    size = min(max(sum(map(len, documents)) // CHARACTERS_A_TOKEN, MIN_TOKENS), MAX_TOKENS)
+    return {
+        "encode_many": partial(bytepair.Tokenizer.load(ranks).encode_many, documents),
+        "tiktoken": lambda: [by_tiktoken(document) for document in documents],
+        "gigatoken": lambda: [by_gigatoken(document) for document in documents],
+        "train": partial(bytepair.Tokenizer.train, documents, size),
+        "rustbpe": lambda: rustbpe.Tokenizer().train_from_iterator(iter(documents), size),
+    }
+
+
+def best_seconds(ranks: str, text: str) -> dict[str, float]:
+    documents = [
+        text[start : start + DOCUMENT_SIZE] for start in range(0, len(text), DOCUMENT_SIZE)
+    ]
+    times: dict[str, list[float]] = {}
+    for _ in range(RUNS):
+        for name, job in jobs_for(ranks, documents).items():
+            started = time.perf_counter()
+            job()
+            times.setdefault(name, []).append(time.perf_counter() - started)
+    return {name: min(seconds) for name, seconds in times.items()}
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("ranks", help="GPT-4's .tiktoken file")
+    parser.add_argument("files", nargs="+", type=Path)
+    options = parser.parse_args()
+    os.environ["RAYON_NUM_THREADS"] = "1"
+    totals: Counter[str] = Counter()
+    for path in options.files:
+        totals.update(best_seconds(options.ranks, path.read_text("utf-8", "replace")))
+    for ours, peer in (
+        ("encode_many", "tiktoken"),
+        ("encode_many", "gigatoken"),
+        ("train", "rustbpe"),
+    ):
+        print(f"Tokenizer.{ours} is {totals[peer] / totals[ours]:.2f} times as fast as {peer}")
+
+
+if __name__ == "__main__":
+    main()
