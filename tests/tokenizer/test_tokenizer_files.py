@@ -23,6 +23,7 @@ from peers import (
 from systems import on_posix
 
 from bytepair import BytepairError, Tokenizer, Vocabulary
+from bytepair._vocabulary.model import Marker, Model, Option, Rule
 
 RANKS = {token: rank for rank, token in enumerate([*BYTES, b"ab", b"abc"])}
 LINES = tiktoken_content(RANKS)
@@ -246,3 +247,17 @@ def test_a_forged_file_is_refused_or_works():
             worked += 1
     print(f"{tried} forged tokenizers, of which {worked} worked")
     assert tried / 10 < worked < tried * 0.9
+
+
+@pytest.mark.parametrize("cut", [slice(1, None), slice(-1)])
+def test_the_core_refuses_a_marker_that_would_cut_a_character(cut):
+    """No file can hold one. Reading in pieces would give other ids than reading all at once."""
+
+    def load(text):
+        marker = Marker(text, 1, Option.SPECIAL)
+        return Model((b"a",), b"", (marker,), (Rule.GPT4, Rule.GPT4)).load()
+
+    whole = "人é\U0010ffff".encode()
+    load(whole)
+    with pytest.raises(ValueError):
+        load(whole[cut])

@@ -26,6 +26,18 @@ static Status index_set(MarkerSet *set, const Marker *sorted, size_t count)
     return OK;
 }
 
+/* A marker that began or ended inside a character would change the words on its other side. */
+static bool is_whole_characters(Text text)
+{
+    for (const uint8_t *at = text.bytes, *end = at + text.size; at < end;) {
+        size_t size = character_at(at, end).size;
+        if (size == 1 && *at >= 0x80)
+            return false;
+        at += size;
+    }
+    return true;
+}
+
 Status markers_init(Markers *markers, const Marker *given, size_t count)
 {
     size_t pool_size = 0, first_pass_count = 0;
@@ -33,6 +45,7 @@ Status markers_init(Markers *markers, const Marker *given, size_t count)
     for (size_t i = 0; i < count; i++) {
         REQUIRE(given[i].text.size && given[i].text.size <= LONGEST_MARKER, BAD_COUNT);
         REQUIRE(given[i].id < MAX_TOKENS, BAD_REFERENCE);
+        REQUIRE(is_whole_characters(given[i].text), BAD_TABLE);
         pool_size += given[i].text.size;
         first_pass_count += !(given[i].options & SECOND_PASS);
         markers->longest = MAX(markers->longest, given[i].text.size);

@@ -36,7 +36,8 @@ typedef struct {
     size_t longest;
 } Markers;
 
-/* Copies the markers. `markers` starts as zeros, and must be freed even if this fails. */
+/* Copies the markers, which must be UTF-8. `markers` starts as zeros, and must be freed even if
+ * this fails. */
 Status markers_init(Markers *markers, const Marker *given, size_t count);
 void markers_free(Markers *markers);
 
