@@ -14,6 +14,8 @@ PYTHON_LAYERS = [
     "__main__",
     "_cli",
     "_cli.commands",
+    "_cli.usage",
+    "_cli.defaults",
     "_cli.job",
     "_cli.files",
     "_cli.display",
