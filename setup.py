@@ -36,6 +36,7 @@ class BuildExtension(build_ext):
             extension.extra_compile_args = CLANG_CL_FLAGS
         elif self.plat_name.startswith("win"):
             extension.extra_compile_args = MINGW_FLAGS
+            extension.extra_link_args = ["-static-libgcc"]  # Windows does not have gcc's DLL
         super().build_extension(extension)
 
 

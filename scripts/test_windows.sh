@@ -93,7 +93,7 @@ all)
 short)
     build pytest hypothesis
     run_tests -q tests/cli/test_cli_windows.py tests/compatibility/test_{exchange,golden}.py \
-        tests/standalone/test_standalone.py::test_command_reads_every_level_and_golden_file_joined
+        tests/standalone/test_standalone.py::test_{padding,command_reads_every_level_and_golden_file_joined}
     ;;
 build) build --extra test ;;
 test) run_tests "${@:2}" ;;

@@ -25,6 +25,8 @@ ifneq ($(findstring mingw,$(TARGET))$(findstring windows,$(TARGET)),)
     ifeq ($(findstring clang,$(shell $(CC) --version)),)
         # gcc spills AVX2 registers as if Windows aligned the stack for them (its bug 54412).
         NEEDED += -Wa,-muse-unaligned-vector-move
+        # Windows does not have gcc's DLL.
+        RUNTIME := -static-libgcc
     endif
 else
     NEEDED += -fPIC
@@ -35,7 +37,7 @@ ifneq ($(findstring darwin,$(TARGET)),)
 endif
 
 $(OUT)/unbpe$(EXE): $(OUT)/objects/unbpe.o $(OUT)/objects/$(SYSTEM).o $(OBJECTS)
-	$(CC) $(CFLAGS) $(START) $(TRIM) $^ $(LDFLAGS) -o $@
+	$(CC) $(CFLAGS) $(START) $(RUNTIME) $(TRIM) $^ $(LDFLAGS) -o $@
 
 .PHONY: all library clean
 all: $(OUT)/unbpe$(EXE) library
@@ -46,7 +48,7 @@ $(OUT)/libbpe.a: $(OBJECTS)
 	$(AR) qcs $@ $^
 
 $(OUT)/$(SHARED): $(OBJECTS)
-	$(CC) $(CFLAGS) -shared $(TRIM) $^ $(LDFLAGS) -o $@
+	$(CC) $(CFLAGS) -shared $(RUNTIME) $(TRIM) $^ $(LDFLAGS) -o $@
 
 vpath %.c $(NATIVE)
 $(OUT)/objects/%.o: %.c $(HEADERS)
