@@ -73,6 +73,8 @@ def _read_index(source: FileSource, stream: StreamLedger, last: Record) -> None:
     # Each entry is checked against its frame when it is used.
     _require(offsets[0] == 0 and list(offsets) == sorted(offsets) and offsets[-1] < last.offset)
     _require(max(positions) < position - stream.position)
+    # Callers take the size on trust, so it must be one that this many bytes could hold.
+    _require(last.offset <= last.stream_size // RECORD_SIZE * stream.header.chunk_limit)
     stream.original_size, stream.entries = last.offset, entries
     stream.frame_count, stream.kinds = frame_count, kinds
 

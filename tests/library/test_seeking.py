@@ -165,6 +165,19 @@ def test_a_forged_index_gives_no_wrong_byte(change):
         bytepair.decompress(packed)
 
 
+@pytest.mark.parametrize("size", [1 << 32, 1 << 62, 1 << 63, 2**64 - 1])
+def test_an_end_that_claims_more_than_its_stream_could_hold_is_not_believed(size):
+    *before, index, end = split_stream(PACKED)
+    packed = b"".join(before) + b"".join(
+        parse_record(piece[:RECORD_SIZE], 0)._replace(offset=size).pack() + piece[RECORD_SIZE:]
+        for piece in (index, end)
+    )
+    assert read_at(bytepair.open(io.BytesIO(packed)), CHUNK) == ORIGINAL[CHUNK:][:100]
+    for arguments in (-1, io.SEEK_END), (size - 1,):
+        with pytest.raises(BytepairError, match=f"offset {sum(map(len, before))}"):
+            bytepair.open(io.BytesIO(packed)).seek(*arguments)
+
+
 def test_an_original_of_more_than_4_gib():
     def frame_of(chunk):
         piece = split_stream(compress(chunk, chunk_size=len(chunk)))[1]
