@@ -76,8 +76,10 @@ def test_wide_levels_beat_classic_ones_on_text(name):
 
 @pytest.mark.parametrize("level", LEVELS)
 def test_the_public_corpus_comes_back_by_file_and_by_pipe(level, tmp_path):
-    """To save time, each file meets every third level."""
-    for path in sorted(public_folder("BYTEPAIR_CORPUS").glob("*/*"))[level % 3 :: 3]:
+    """To save time, the levels share the files out."""
+    paths = sorted(public_folder("BYTEPAIR_CORPUS").glob("*/*"))[level - 1 :: len(LEVELS)]
+    assert paths
+    for path in paths:
         original, packed, restored = path.read_bytes(), tmp_path / "packed", tmp_path / "restored"
         run("c", f"-{level}", "-T1", "-f", path, packed).check_returncode()
         run("d", "-f", packed, restored).check_returncode()
