@@ -1,7 +1,7 @@
 """Exceptions from signal handlers, and calls that meet in two threads.
 
 A tracing function raises on entry to the n-th function, for every n, so no test depends on timing.
-scripts/stress.py sends real signals.
+scripts/check/stress.py sends real signals.
 """
 
 import io

@@ -229,7 +229,7 @@ def forged_file(rng):
 
 
 def test_a_forged_file_is_refused_or_works():
-    """scripts/fuzz.sh runs this for as long as it is told to."""
+    """scripts/check/fuzz.sh runs this for as long as it is told to."""
     seconds = float(os.environ.get("BYTEPAIR_FUZZ_SECONDS", 0))
     rng, deadline = random.Random(None if seconds else 0), time.monotonic() + seconds
     tried = worked = 0

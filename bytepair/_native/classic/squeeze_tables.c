@@ -1,4 +1,4 @@
-/* Written by scripts/make_squeeze_tables.py. Dropped bytes are never adjacent. */
+/* Written by scripts/generate/squeeze_tables.py. Dropped bytes are never adjacent. */
 #include "kernel_shuffles.h"
 
 _Alignas(64) const uint8_t squeeze_low[256][16] = {

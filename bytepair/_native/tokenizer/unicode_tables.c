@@ -1,4 +1,4 @@
-/* Written by scripts/make_unicode_tables.py, from Unicode 16.0.0. */
+/* Written by scripts/generate/unicode_tables.py, from Unicode 16.0.0. */
 #include "characters.h"
 
 /* clang-format off */

@@ -22,7 +22,7 @@ from bytepair._frames.gage1994 import compress_1994
 from bytepair._reference.classic import pack_block
 from bytepair._reference.vocabulary import encode, load, spell_tokens
 
-sys.path.insert(0, str(Path(__file__).resolve().parents[1] / "tests/helpers"))
+sys.path.insert(0, str(Path(__file__).resolve().parents[2] / "tests/helpers"))
 
 from bodies import CLASSIC, SERIAL, SHAPED, WIDE, encode_shaped, encode_wide
 from forge_bits import FAR, UNLISTED, BitWriter, by_byte, forge_vocabulary, table

@@ -3,7 +3,7 @@
 # job outside the checkout. It needs a `python` with the `build` package, pipx and uv.
 # NEWER_PYTHON names another Python to build the wheel, since an abi3 wheel must run on older ones.
 set -euo pipefail
-cd "$(dirname "$0")/.."
+cd "$(dirname "$0")/../.."
 checkout=$PWD
 work=$(mktemp -d)
 trap 'rm -rf "$work"' EXIT

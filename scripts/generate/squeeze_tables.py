@@ -2,7 +2,7 @@
 
 from pathlib import Path
 
-TARGET = Path(__file__).resolve().parents[1] / "bytepair/_native/classic/squeeze_tables.c"
+TARGET = Path(__file__).resolve().parents[2] / "bytepair/_native/classic/squeeze_tables.c"
 
 
 def table(declaration: str, first_source: int, first_column: int) -> str:
@@ -16,7 +16,7 @@ def table(declaration: str, first_source: int, first_column: int) -> str:
 
 if __name__ == "__main__":
     TARGET.write_text(
-        "/* Written by scripts/make_squeeze_tables.py. Dropped bytes are never adjacent. */\n"
+        "/* Written by scripts/generate/squeeze_tables.py. Dropped bytes are never adjacent. */\n"
         '#include "kernel_shuffles.h"\n\n'
         f"{table('squeeze_low[256][16]', 0, 0)}\n{table('squeeze_high[256][32]', 8, 8)}"
     )

@@ -1,6 +1,6 @@
 """Measure peak memory, and how time grows with ten times the input. Linux only.
 
-    python scripts/bench_scaling.py FILE...
+    python scripts/bench/scaling.py FILE...
 
 The files, joined, are the text that is streamed and trained on. The exit status is 1 if a process
 passes its memory limit, or if ten times the input takes more than fifteen times as long.

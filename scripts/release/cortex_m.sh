@@ -3,7 +3,7 @@
 # Needs bytepair on the PATH, and Debian's gcc-arm-none-eabi and qemu-system-arm.
 set -eu
 
-root=$(cd "$(dirname "$0")/.." && pwd)
+root=$(cd "$(dirname "$0")/../.." && pwd)
 build=$(mktemp -d)
 trap 'rm -rf "$build"' EXIT
 cd "$build"
@@ -14,8 +14,8 @@ bytepair c -3 --chunk-size 32768 <original >packed.bpe
 echo "too short to shrink" | tee -a original | bytepair c >>packed.bpe
 
 arm-none-eabi-gcc -Os -mcpu=cortex-m0 -mthumb -std=c99 -Wall -Wextra -Werror -nostdlib \
-    -I "$root/bytepair/embedded" -T "$root/scripts/cortex_m/microbit.ld" -o firmware.elf \
-    "$root/scripts/cortex_m/start.s" "$root/scripts/cortex_m/main.c" \
+    -I "$root/bytepair/embedded" -T "$root/scripts/release/cortex_m/microbit.ld" -o firmware.elf \
+    "$root/scripts/release/cortex_m/start.s" "$root/scripts/release/cortex_m/main.c" \
     "$root/bytepair/embedded/bytepair_embedded.c"
 
 timeout 60 qemu-system-arm -machine microbit -display none -monitor none -serial none \

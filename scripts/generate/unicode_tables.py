@@ -9,7 +9,7 @@ from pathlib import Path
 
 import unicodedata2
 
-TARGET = Path(__file__).resolve().parents[1] / "bytepair/_native/tokenizer/unicode_tables.c"
+TARGET = Path(__file__).resolve().parents[2] / "bytepair/_native/tokenizer/unicode_tables.c"
 VERSION = "16.0.0"
 
 # These are as in characters.h.
@@ -57,7 +57,7 @@ def source() -> str:
     index = textwrap.fill(", ".join(map(str, numbers)), 96)
     rows = ",\n".join("\n".join(f'"{line}"' for line in textwrap.wrap(page, 86)) for page in pages)
     return (
-        f"/* Written by scripts/make_unicode_tables.py, from Unicode {VERSION}. */\n"
+        f"/* Written by scripts/generate/unicode_tables.py, from Unicode {VERSION}. */\n"
         '#include "characters.h"\n\n'
         "/* clang-format off */\n"
         "const uint8_t unicode_page_numbers[UNICODE_PAGES] = {\n"

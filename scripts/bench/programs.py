@@ -1,6 +1,6 @@
 """Time the command and unbpe beside the zstd and xz programs.
 
-    python scripts/bench_programs.py [--runs N] [--mib N] FILE...
+    python scripts/bench/programs.py [--runs N] [--mib N] FILE...
 
 The files are joined and repeated to 1 GiB, in a temporary folder. With several runs, which are
 interleaved, each figure is the best. It needs make and a C compiler, for unbpe.
@@ -14,7 +14,7 @@ import tempfile
 import time
 from pathlib import Path
 
-STANDALONE = Path(__file__).resolve().parents[1] / "bytepair/standalone"
+STANDALONE = Path(__file__).resolve().parents[2] / "bytepair/standalone"
 SETTINGS = ("bytepair -2", "zstd -3", "bytepair -5", "zstd -9", "bytepair -7", "xz -1")
 WRITES = {
     "Compress file": "{} <original >packed",

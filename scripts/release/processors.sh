@@ -1,12 +1,12 @@
 #!/usr/bin/env bash
 # Check under qemu-user that other processors write and read the same bytes as this one.
 #
-#   scripts/cross_check.sh [FILE...]
+#   scripts/release/processors.sh [FILE...]
 #
 # TARGETS lists compiler prefixes with their emulators. The default is 64-bit Arm (NEON), a
 # big-endian target and a 32-bit one, from Debian's gcc-PREFIX and qemu-user packages.
 set -euo pipefail
-cd "$(dirname "$0")/.."
+cd "$(dirname "$0")/../.."
 work=$(mktemp -d)
 trap 'rm -rf "$work"' EXIT
 [[ $# -gt 0 ]] || set -- testdata/samples/* testdata/golden/{wide,shaped}*.bpe

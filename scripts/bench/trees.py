@@ -1,6 +1,6 @@
 """Time the command beside zstd on a tree of 10,000 files of 20 kB, at the default levels.
 
-    python scripts/bench_trees.py FILE...
+    python scripts/bench/trees.py FILE...
 
 The files are joined and cut into the small ones, in a folder under TMPDIR. Each figure is the best
 of three runs, which are interleaved. Every run's round trip is checked.

@@ -6,7 +6,7 @@ set -eu
 code_limit=1500
 state_limit=700
 
-embedded=$(dirname "$0")/../bytepair/embedded
+embedded=$(dirname "$0")/../../bytepair/embedded
 build=$(mktemp -d)
 trap 'rm -rf "$build"' EXIT
 

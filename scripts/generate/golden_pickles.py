@@ -11,7 +11,7 @@ import fsspec
 
 import bytepair
 
-GOLDEN = Path(__file__).resolve().parents[1] / "testdata/golden"
+GOLDEN = Path(__file__).resolve().parents[2] / "testdata/golden"
 
 
 def error_from(call: Callable[..., object], argument: object) -> Exception:

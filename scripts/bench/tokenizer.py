@@ -1,6 +1,6 @@
 """Time the training of a tokenizer on source code, and report its peak memory.
 
-python scripts/bench_tokenizer.py FOLDER... [--size N] [--megabytes N] [--threads N]
+python scripts/bench/tokenizer.py FOLDER... [--size N] [--megabytes N] [--threads N]
 """
 
 import argparse

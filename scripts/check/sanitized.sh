@@ -2,7 +2,7 @@
 # Run the tests against an extension built with ASan and UBSan. Arguments go to pytest.
 # It needs gcc on Linux, and the .venv that scripts/test.sh makes.
 set -euo pipefail
-cd "$(dirname "$0")/.."
+cd "$(dirname "$0")/../.."
 PATH=$PWD/.venv/bin:$PATH
 extension=bytepair/_core.abi3.so
 work=$(mktemp -d)

@@ -2,7 +2,7 @@
 # Build unbpe as one static file for 64-bit Arm, and run the command's tests on it under qemu-user.
 # Arguments go to pytest. It needs the .venv of `. scripts/env.sh test`.
 set -euo pipefail
-cd "$(dirname "$0")/.."
+cd "$(dirname "$0")/../.."
 work=$(mktemp -d)
 trap 'rm -rf "$work"' EXIT
 make --silent -C bytepair/standalone CC=aarch64-linux-gnu-gcc LDFLAGS=-static OUT="$work" \

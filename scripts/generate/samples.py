@@ -5,7 +5,7 @@ import random
 import struct
 from pathlib import Path
 
-FOLDER = Path(__file__).resolve().parents[1] / "testdata/samples"
+FOLDER = Path(__file__).resolve().parents[2] / "testdata/samples"
 
 WORDS = (
     "the of and a to in is that it for with as on was by river stone window market letter garden"

@@ -11,7 +11,7 @@ from rich.terminal_theme import MONOKAI
 from bytepair._cli.commands.explain import explanation
 
 TEXT = "aaabdaaabac"
-PICTURE = Path(__file__).resolve().parents[1] / "docs" / "explain.svg"
+PICTURE = Path(__file__).resolve().parents[2] / "docs" / "explain.svg"
 COLUMNS = 76
 CELL_WIDTH, CELL_HEIGHT, MARGIN = 9, 21, 20
 

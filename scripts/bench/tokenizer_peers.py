@@ -1,7 +1,7 @@
 """Compare a tokenizer's speed with that of tiktoken, gigatoken and rustbpe, on one thread.
 
     pip install tiktoken gigatoken rustbpe
-    python scripts/bench_tokenizer_peers.py cl100k_base.tiktoken FILE...
+    python scripts/bench/tokenizer_peers.py cl100k_base.tiktoken FILE...
 
 Files are cut into documents. Encoders are loaded for each run, so no cache knows the text.
 """

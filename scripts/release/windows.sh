@@ -1,15 +1,15 @@
 #!/usr/bin/env bash
 # Build a Windows wheel and unbpe.exe with MinGW, install the wheel under Wine, and test it there.
 #
-#   scripts/test_windows.sh                                build, and run every test
-#   scripts/test_windows.sh short                          the same with a few tests and no peers
-#   scripts/test_windows.sh build
-#   scripts/test_windows.sh test [PYTEST'S ARGUMENTS...]
+#   scripts/release/windows.sh                                build, and run every test
+#   scripts/release/windows.sh short                          the same with a few tests and no peers
+#   scripts/release/windows.sh build
+#   scripts/release/windows.sh test [PYTEST'S ARGUMENTS...]
 #
 # It needs Debian's wine, wine64 and gcc-mingw-w64-x86-64-win32; micromamba, to fetch a Python for
 # Windows; and the .venv of `. scripts/env.sh test,lint`. Everything stays in build/windows/.
 set -euo pipefail
-cd "$(dirname "$0")/.."
+cd "$(dirname "$0")/../.."
 work=$PWD/build/windows
 python=$work/python compiler=x86_64-w64-mingw32-gcc warnings="-Wall -Wextra -Wshadow -Werror"
 PATH=$PWD/.venv/bin:$PATH
@@ -57,8 +57,8 @@ build() {
     [[ -f $python/python.exe ]] || fetch_python
     install_packages "$@"
     wine winecfg -v win10 >/dev/null 2>&1
-    $compiler $warnings -shared scripts/wine_random.c -o "$python/bcryptprimitives.dll"
-    cp scripts/wine_clock.py "$python/Lib/site-packages/sitecustomize.py"
+    $compiler $warnings -shared scripts/release/wine_random.c -o "$python/bcryptprimitives.dll"
+    cp scripts/release/wine_clock.py "$python/Lib/site-packages/sitecustomize.py"
     build_wheel
     make --silent -C bytepair/standalone all CC=$compiler CFLAGS="-O3 $warnings" OUT="$work/standalone"
     $compiler $warnings -O1 -shared bytepair/embedded/*.c -o "$work/embedded.dll"

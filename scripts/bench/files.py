@@ -28,7 +28,7 @@ Opener = Callable[[str], Any]
 
 def require(condition: bool) -> None:
     if not condition:
-        raise SystemExit("bench_files: what was read is not what was written")
+        raise SystemExit("what was read is not what was written")
 
 
 def seconds(work: Callable[[], object], repeats: int = 1) -> float:

@@ -2,7 +2,7 @@
 # Fuzz the C codecs under ASan and UBSan, the container with Hypothesis, and the
 # readers of tokenizer files with forged ones.
 #
-#   scripts/fuzz.sh SECONDS [HARNESS...]
+#   scripts/check/fuzz.sh SECONDS [HARNESS...]
 #
 # Each harness (tests/fuzz/NAME.c, `container` or `tokenizer_files`; the default is all) runs for
 # SECONDS.
@@ -10,8 +10,8 @@
 # branch coverage. It needs clang, and a `python` with bytepair's test extra.
 # Inputs, logs and findings stay in build/fuzz/.
 set -euo pipefail
-cd "$(dirname "$0")/.."
-export seconds=${1:?usage: scripts/fuzz.sh SECONDS [HARNESS...]} work=build/fuzz
+cd "$(dirname "$0")/../.."
+export seconds=${1:?usage: scripts/check/fuzz.sh SECONDS [HARNESS...]} work=build/fuzz
 shift
 all=$(basename -s .c tests/fuzz/*.c)
 harnesses=${*:-$all container tokenizer_files}
