@@ -18,7 +18,7 @@ enum { CACHE_LINE = 64 };
 #define MAX(a, b) ((a) > (b) ? (a) : (b))
 
 /* The byte, eight times in a word. */
-#define EVERY_BYTE(byte) ((byte)*UINT64_C(0x0101010101010101))
+#define EVERY_BYTE(byte) ((byte) * UINT64_C(0x0101010101010101))
 
 /* Never asks for zero bytes, so NULL always means that memory ran out. */
 #define NEW_ARRAY(type, count) ((type *)malloc(((size_t)(count) + 1) * sizeof(type)))

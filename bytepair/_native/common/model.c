@@ -166,7 +166,7 @@ static Status find_partition(Tally tally, unsigned columns, Partition *partition
 Status find_contexts(Tally boundaries, Partition *groups, Partition *contexts)
 {
     TRY(find_partition(boundaries, 256, groups));
-    uint32_t(*by_group)[MAX_ALPHABET] = malloc(MAX_PARTS * sizeof *by_group);
+    uint32_t (*by_group)[MAX_ALPHABET] = malloc(MAX_PARTS * sizeof *by_group);
     if (!by_group)
         return NO_MEMORY;
     for (unsigned group = 0; group < groups->count; group++)

@@ -110,7 +110,7 @@ KERNEL_INLINE bool take_turns(const uint8_t *numbers, uint8_t last)
 {
     uint8_t misses = 0;
     for (size_t at = 0; at < TURNS_AT_ONCE; at++) {
-        uint8_t before = numbers[at] & (uint8_t) - (numbers[at] != last);
+        uint8_t before = numbers[at] & (uint8_t)-(numbers[at] != last);
         misses |= (uint8_t)(numbers[at + 1] - 1 - before);
     }
     return !misses;

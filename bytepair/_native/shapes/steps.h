@@ -48,7 +48,5 @@ STEP Status write_fields(FieldsDecoder *decoder, Sink *sink)
     }
 }
 
-#define SHAPES_KERNEL                                                                      \
-    {                                                                                      \
-        decode_order0, survey_symbols, find_marks, write_fields, apply_filter, undo_filter \
-    }
+#define SHAPES_KERNEL \
+    {decode_order0, survey_symbols, find_marks, write_fields, apply_filter, undo_filter}

@@ -51,7 +51,7 @@ typedef struct {
     /* For each symbol: its id in the spelling, and the token after its last use; 0 until then. */
     struct {
         uint32_t id, last_end;
-    } * seen;
+    } *seen;
 } Speller;
 
 /* A rule is written out in its parts where it first occurs, and is one token from then on. */
