@@ -41,7 +41,7 @@ SMALLEST = compress(PROSE, 9)
 
 def offered(form, status):
     before = tree()
-    line = fails(any_shell(f"bytepair {form}"), "", status)
+    line = fails(any_shell(f"bytepair {form}"), "`", status)
     assert tree() == before
     return re.findall("`([^`]*)`", line)
 

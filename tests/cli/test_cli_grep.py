@@ -70,9 +70,20 @@ def test_the_matches_before_the_damage_are_shown():
     assert result.stdout == b"one\n"
 
 
-@pytest.mark.parametrize("form", ["", "-e", "-R x .", "x missing", "x .", "-f missing", "-n-e x"])
-def test_errors_are_exit_2(form):
-    fails(run("grep", *shlex.split(form)), "", status=2)
+@pytest.mark.parametrize(
+    "form, words",
+    [
+        ("", "needs a PATTERN"),
+        ("-e", "-e needs a value"),
+        ("-R x .", "does not take -R"),
+        ("x missing", "missing: No such file"),
+        ("x .", ". is a directory"),
+        ("-f missing", "missing: No such file"),
+        ("-n-e x", "a dash cannot stand among"),
+    ],
+)
+def test_errors_are_exit_2(form, words):
+    fails(run("grep", *shlex.split(form)), words, status=2)
 
 
 def test_a_bad_pattern_is_reported_once_and_so_is_a_missing_grep():

@@ -204,6 +204,7 @@ def test_the_manual_s_first_commands():
     plant({"texts/log": LOG, "story.txt": PROSE})
     os.remove("t.json")
     page = (ROOT / "docs/tokenizer.md").read_text(encoding="utf-8")
-    shell(re.search(r"```sh\n(.*?)```", page, re.DOTALL)[1])
+    result = shell(re.search(r"```sh\n(.*?)```", page, re.DOTALL)[1])
+    assert result.returncode == 0, result.stderr
     ids = list(map(int, get("story.ids").split()))
     assert ids == Tokenizer.load("tokenizer.json").encode(PROSE)

@@ -60,6 +60,7 @@ def succeeds(result):
 
 def fails(result, words, status=1):
     """The error, after checking that it is one line with these words in it."""
+    assert words, "every line holds the empty string"
     line = result.stderr.decode()
     assert result.returncode == status, line
     assert line.startswith("bytepair: ") and line.count("\n") == 1 and words in line, line

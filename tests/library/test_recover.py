@@ -132,7 +132,7 @@ def test_a_stray_frame_is_left_out(stray):
 @pytest.mark.parametrize("order", ["0112345", "01212345", "00012345", "0123455", "012012345"])
 def test_repeated_frames_are_saved_once(order):
     saved, report = recover(b"".join([HEADER, *(FRAMES[int(n)] for n in order), INDEX, END]))
-    assert saved == DATA and "left out" in report and "number 2" not in report
+    assert saved == DATA and "left out" in report and "stream 2" not in report
 
 
 def test_a_repeated_stretch_of_bytes_is_saved_once():
