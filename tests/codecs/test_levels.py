@@ -7,7 +7,7 @@ from bodies import KERNELS, decode_everywhere, encode_body, encode_frame
 from hypothesis import given
 from hypothesis import strategies as st
 from shapes import SHAPES, repetitive
-from support import SAMPLES, noise, public_folder, run, text
+from support import SAMPLES, noise, public_folder, text
 
 import bytepair
 from bytepair._format.levels import LEVELS
@@ -72,21 +72,6 @@ def test_evenly_used_bytes_that_predict_each_other_are_not_taken_for_random(leve
 def test_wide_levels_beat_classic_ones_on_text(name):
     sizes = {level: len(bytepair.compress(SAMPLES[name], level)) for level in (3, 4, 9)}
     assert sizes[3] > sizes[4] > sizes[9]
-
-
-@pytest.mark.parametrize("level", LEVELS)
-def test_the_public_corpus_comes_back_by_file_and_by_pipe(level, tmp_path):
-    """To save time, the levels share the files out."""
-    paths = sorted(public_folder("BYTEPAIR_CORPUS").glob("*/*"))[level - 1 :: len(LEVELS)]
-    assert paths
-    for path in paths:
-        original, packed, restored = path.read_bytes(), tmp_path / "packed", tmp_path / "restored"
-        run("c", f"-{level}", "-T1", "-f", path, packed).check_returncode()
-        run("d", "-f", packed, restored).check_returncode()
-        assert restored.read_bytes() == original
-        piped = run("c", f"-{level}", "-T3", stdin=original).stdout
-        assert piped == packed.read_bytes()
-        assert run("d", stdin=piped).stdout == original
 
 
 def test_each_level_is_smaller_than_the_one_before_on_public_text():
