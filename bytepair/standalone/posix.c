@@ -47,11 +47,11 @@ bool is_terminal(int descriptor)
     return isatty(descriptor);
 }
 
-bool is_same_regular_file(int descriptor, int other)
+bool is_also_output(const char *name)
 {
     struct stat a, b;
-    return !fstat(descriptor, &a) && !fstat(other, &b) && S_ISREG(a.st_mode) &&
-           a.st_dev == b.st_dev && a.st_ino == b.st_ino;
+    return !(name ? stat(name, &a) : fstat(STANDARD_INPUT, &a)) && !fstat(STANDARD_OUTPUT, &b) &&
+           S_ISREG(a.st_mode) && a.st_dev == b.st_dev && a.st_ino == b.st_ino;
 }
 
 /* After a call that failed: whether to make it again. */

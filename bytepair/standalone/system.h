@@ -16,7 +16,9 @@ int open_input(const char *name);
 void close_input(int descriptor);
 
 bool is_terminal(int descriptor);
-bool is_same_regular_file(int descriptor, int other);
+/* Whether standard output is the regular file of this name, or with no name that of standard input.
+ * It does not wait for a pipe's writer. */
+bool is_also_output(const char *name);
 
 /* Both wait for a descriptor that is not ready, and give -1 for a failure. A pipe with no reader
  * ends the program in silence. */

@@ -98,10 +98,6 @@ static bool decode(int descriptor, const char *name, bool only_tests)
 {
     if (is_terminal(descriptor))
         return complain(name, "compressed data is not read from a terminal; see unbpe --help");
-    /* The two are equal if standard output was closed, and the first write will say so. */
-    if (!only_tests && descriptor != STANDARD_OUTPUT &&
-        is_same_regular_file(descriptor, STANDARD_OUTPUT))
-        return complain(name, "it is also the output");
     Input input = {descriptor, 0};
     BpeReader *reader = bpe_open(read_input, &input);
     if (!reader)
@@ -151,7 +147,16 @@ int unbpe(int count, char **arguments)
             return WRONG_USAGE;
         }
     }
-    bool all_are_whole = operand_count || decode_operand("-", only_tests);
+    if (!operand_count)
+        arguments[operand_count++] = "-";
+    for (int i = 0; i < operand_count && !only_tests; i++) {
+        const char *name = strcmp(arguments[i], "-") ? arguments[i] : NULL;
+        if (is_also_output(name)) {
+            complain(name ? name : "standard input", "it is also the output");
+            return FAILURE;
+        }
+    }
+    bool all_are_whole = true;
     for (int i = 0; i < operand_count; i++)
         all_are_whole &= decode_operand(arguments[i], only_tests);
     return all_are_whole ? SUCCESS : FAILURE;

@@ -5,6 +5,7 @@
 #include <io.h>
 #include <stdio.h>
 #include <stdlib.h>
+#include <string.h>
 #include <sys/stat.h>
 #include <windows.h>
 
@@ -86,12 +87,27 @@ static bool identify(int descriptor, BY_HANDLE_FILE_INFORMATION *file)
            (file->nFileIndexHigh || file->nFileIndexLow);
 }
 
-bool is_same_regular_file(int descriptor, int other)
+static bool is_same_regular_file(int descriptor, int other)
 {
     BY_HANDLE_FILE_INFORMATION a, b;
     return identify(descriptor, &a) && identify(other, &b) &&
            a.dwVolumeSerialNumber == b.dwVolumeSerialNumber &&
            a.nFileIndexHigh == b.nFileIndexHigh && a.nFileIndexLow == b.nFileIndexLow;
+}
+
+bool is_also_output(const char *name)
+{
+    if (!name)
+        return is_same_regular_file(STANDARD_INPUT, STANDARD_OUTPUT);
+    /* Opening a named pipe would use up a connection. */
+    int descriptor = strncmp(name, "\\\\.\\", 4) ? open_input(name) : -1;
+    if (descriptor < 0)
+        return false;
+    /* The two are equal if standard output was closed, and the first write will say so. */
+    bool is_same =
+        descriptor != STANDARD_OUTPUT && is_same_regular_file(descriptor, STANDARD_OUTPUT);
+    close_input(descriptor);
+    return is_same;
 }
 
 /* No size is over 64 MiB. */

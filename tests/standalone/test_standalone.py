@@ -202,8 +202,9 @@ def test_command_takes_any_name_and_prints_it_as_text(unbpe):
 
 def test_command_does_not_append_to_its_input(unbpe):
     put("a.bpe", PACKED)
+    put("earlier.bpe", PACKED)
     with open("a.bpe", "ab") as output:
-        fails(unbpe("a.bpe", stdout=output), "a.bpe: it is also the output")
+        fails(unbpe("earlier.bpe", "a.bpe", stdout=output), "a.bpe: it is also the output")
     assert get("a.bpe") == PACKED
 
 
