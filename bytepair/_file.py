@@ -13,14 +13,12 @@ from typing import IO, TYPE_CHECKING, Any, Literal, NoReturn, TypedDict, Unpack,
 
 from bytepair._errors import BytepairError
 from bytepair._format.levels import MIB
-from bytepair._frames.appender import Appender
 from bytepair._frames.cursor import BufferedCursor
+from bytepair._frames.live import AppendingSink, StreamSink, TextAppender
 from bytepair._frames.settings import UNSTATED_LEVEL, checked_settings, chosen_level
 from bytepair._frames.writer import FrameWriter
-from bytepair._system.appending import AppendLock, is_special_file
-from bytepair._system.buffers import Bytes, byte_view
+from bytepair._system.buffers import byte_view
 from bytepair._system.locks import ReaderLock, StickyErrorLock, Unpicklable
-from bytepair._system.sinks import flush_all, write_all
 from bytepair._system.sources import FileSource
 from bytepair._vocabulary.vocabulary import Vocabulary
 
@@ -37,13 +35,20 @@ def _size_argument(size: int | None) -> int:
     return size if 0 <= size <= sys.maxsize else sys.maxsize
 
 
-def _write_bytes(file: IO[bytes], data: Bytes) -> None:
-    write_all(file, bytes(data))  # some files take no other type
+def _open_without_truncating(path: str | bytes, flags: int) -> int:
+    return os.open(path, flags & ~os.O_TRUNC, 0o666)
 
 
 def _write_buffer(writer: FrameWriter, data: Buffer) -> int:
     with byte_view(data) as view:
         return writer.write(view)
+
+
+class _BoundAttribute(property):
+    """A method that each instance supplies. It can be called through the class too."""
+
+    def __call__(self, instance: object) -> object:
+        return self.__get__(instance)()
 
 
 class BytepairFile(Unpicklable, io.BufferedIOBase):
@@ -57,15 +62,15 @@ class BytepairFile(Unpicklable, io.BufferedIOBase):
     _reader: BufferedCursor | None = None
     _writer: FrameWriter | None = None
     _owned_file: IO[bytes] | None = None
-    _append_lock: AppendLock | None = None
+    _sink: StreamSink | None = None
     _is_finishing = False
 
     def __init__(
         self,
         file: PathOrFile,
         mode: str = "rb",
-        *,
         level: int = UNSTATED_LEVEL,
+        *,
         threads: int = 1,
         chunk_size: int | None = None,
         vocabulary: Vocabulary | None = None,
@@ -83,17 +88,20 @@ class BytepairFile(Unpicklable, io.BufferedIOBase):
             self._reader = BufferedCursor(FileSource(self._file), settings)
             self._next_line = partial(self._lock.call, self._reader.buffer.__next__)
         elif mode[0] == "a":
-            appender = Appender(self._file, partial(_write_bytes, self._file), settings)
-            self._writer, self._append_lock = appender, appender.lock
+            self._sink = AppendingSink(self._file, settings, self._owned_file is not None)
+            self._writer = TextAppender(self._sink, settings)
         else:
-            self._writer = FrameWriter(partial(_write_bytes, self._file), settings)
+            self._sink = StreamSink(self._file, self._owned_file is not None)
+            if self._owned_file is not None and self._sink.lock.descriptor is not None:
+                self._sink.claim()
+                if self._file.seek(0, io.SEEK_END):  # only now that it is known to have no writer
+                    self._file.truncate(self._file.seek(0))
+            self._writer = FrameWriter(self._sink.write, settings)
 
     def _open(self, file: Any, action: str) -> IO[bytes]:
         if isinstance(file, str | bytes | os.PathLike):
-            if action == "a" and not is_special_file(file):
-                action = "a+"  # so that its end can be checked
             # Unbuffered, so that no error waits for close() and no child of a fork writes twice.
-            self._owned_file = io.FileIO(os.fspath(file), action)
+            self._owned_file = io.FileIO(os.fspath(file), action, opener=_open_without_truncating)
             return self._owned_file
         needed = "read" if action == "r" else "write"
         if isinstance(file, io.TextIOBase) or not hasattr(file, needed):
@@ -152,7 +160,7 @@ class BytepairFile(Unpicklable, io.BufferedIOBase):
 
     if not TYPE_CHECKING:
         # A method in Python would cost as much again as the line that it returns.
-        __next__ = property(operator.attrgetter("_next_line"))
+        __next__ = _BoundAttribute(operator.attrgetter("_next_line"))
 
     def write(self, data: Buffer) -> int:
         writer = self._writer or self._refuse()
@@ -168,9 +176,9 @@ class BytepairFile(Unpicklable, io.BufferedIOBase):
             self._lock.hold(self._flush)
 
     def _flush(self) -> None:
-        if (writer := self._writer) is not None:  # or else close() has written it all
-            self._lock.call(writer.flush)
-            self._lock.call(self._flush_file)
+        if self._writer and self._sink:  # or else close() has written it all
+            self._lock.call(self._writer.flush)
+            self._lock.call(self._sink.flush)
 
     def tell(self) -> int:
         """The offset in the original. In mode "a" it counts from the new stream's start."""
@@ -207,7 +215,7 @@ class BytepairFile(Unpicklable, io.BufferedIOBase):
         """End the stream, if writing. A second call waits for the first, and does nothing."""
         if self._reading or self._lock.is_inherited:
             # A read may wait for ever on a pipe. After a fork the stream is the parent's to end.
-            self._reader = self._writer = self._append_lock = None
+            self._reader = self._writer = self._sink = None
             vars(self).pop("_next_line", None)
             self._close()
         else:
@@ -225,14 +233,15 @@ class BytepairFile(Unpicklable, io.BufferedIOBase):
             with nullcontext() if self._owned_file is None else closing(self._owned_file):
                 if writer is not None:
                     writer.close()
-                if self._append_lock is not None:
-                    self._append_lock.release()
+                if self._sink is not None:
+                    self._sink.close()
                 super().close()
 
     def _finish(self, writer: FrameWriter) -> None:
         writer.finish()
+        assert self._sink is not None
+        self._sink.flush(is_finished=True)
         self._lock.error = ValueError("I/O operation on closed file")
-        self._flush_file()
 
     def _write_zeros(self, count: int) -> int:
         if count < 0:
@@ -240,10 +249,6 @@ class BytepairFile(Unpicklable, io.BufferedIOBase):
         for done in range(0, count, MIB):
             self.write(bytes(min(count - done, MIB)))
         return self.tell()
-
-    def _flush_file(self) -> None:
-        if hasattr(self._file, "flush"):
-            flush_all(self._file)
 
     def _check_open(self) -> None:
         if self.closed:
@@ -259,7 +264,6 @@ class BytepairFile(Unpicklable, io.BufferedIOBase):
 
 
 class _Options(TypedDict, total=False):
-    level: int
     threads: int
     chunk_size: int | None
     vocabulary: Vocabulary | None
@@ -271,16 +275,22 @@ class _Options(TypedDict, total=False):
 
 
 @overload
-def open(file: PathOrFile, mode: BinaryMode = "rb", **_: Unpack[_Options]) -> BytepairFile: ...
+def open(
+    file: PathOrFile, mode: BinaryMode = "rb", level: int = ..., **_: Unpack[_Options]
+) -> BytepairFile: ...
 @overload
-def open(file: PathOrFile, mode: TextMode, **_: Unpack[_Options]) -> io.TextIOWrapper: ...
+def open(
+    file: PathOrFile, mode: TextMode, level: int = ..., **_: Unpack[_Options]
+) -> io.TextIOWrapper: ...
 @overload
-def open(file: PathOrFile, mode: str, **_: Unpack[_Options]) -> BytepairFile | io.TextIOWrapper: ...
+def open(
+    file: PathOrFile, mode: str, level: int = ..., **_: Unpack[_Options]
+) -> BytepairFile | io.TextIOWrapper: ...
 def open(
     file: PathOrFile,
     mode: str = "rb",
-    *,
     level: int = UNSTATED_LEVEL,
+    *,
     threads: int = 1,
     chunk_size: int | None = None,
     vocabulary: Vocabulary | None = None,
@@ -305,7 +315,7 @@ def open(
     settings = checked_settings(level, threads, chunk_size, vocabulary, shapes)
     settings = settings._replace(chunk_size=max(settings.chunk_size, len(mark)))
     binary = BytepairFile(file, mode[0], **settings._asdict())
-    if isinstance(writer := binary._writer, Appender):
+    if isinstance(writer := binary._writer, TextAppender):
         writer.byte_order_mark = mark
     if writer is not None:
         # TextIOWrapper drops the earlier writes that it passes on if that call raises. A method in

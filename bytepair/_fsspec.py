@@ -15,8 +15,9 @@ from bytepair._errors import BytepairError
 from bytepair._file import BytepairFile
 from bytepair._format.container import MAGIC, has_suffix
 from bytepair._format.levels import DEFAULT_LEVEL
-from bytepair._frames.seek import StreamMap, check_appendable, streams_from_end
-from bytepair._frames.settings import checked_settings
+from bytepair._frames.ending import missing_end
+from bytepair._frames.seek import StreamMap, streams_from_end
+from bytepair._frames.settings import Settings, checked_settings
 from bytepair._system.remote import BLOCK_SIZE, RemoteFile
 from bytepair._system.sources import FileSource
 from bytepair._vocabulary.vocabulary import Vocabulary
@@ -132,7 +133,7 @@ class BytepairFileSystem(ChainedFileSystem):  # type: ignore[misc]
         stored_size = self._target.size(path) if self._target.exists(path) else 0
         if stored_size and not is_local:
             with closing(self._open_to_read(path)) as existing:
-                check_appendable(FileSource(existing))
+                missing_end(FileSource(existing), Settings(**self._options), is_writer_dead=False)
         file = self._target.open(path, "a+b" if is_local else "ab", **options)
         # This visits every stream, so it waits until tell() needs it.
         start = cache(partial(self._original_size_before, path, stored_size))

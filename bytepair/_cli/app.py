@@ -54,12 +54,12 @@ for _action, _help, _epilog in (
     (
         COMPRESS,
         f"Compress IN to IN.bpe, or to OUT. Also `compress`.\n\n{_OPERANDS}"
-        " -r passes over .bpe names, unless -f is given.",
+        " In place, -r passes over what is compressed already, unless -f is given.",
         _examples(
             "bytepair c data.csv",
             "bytepair c -9 --rm -m *.log",
             "bytepair c -7 -r logs --output-dir archive",
-            "tail -f app.log | bytepair c --flush-interval 1 > app.log.bpe",
+            "tail -f app.log | bytepair c --flush-interval 1 >> app.log.bpe",
         ),
     ),
     (

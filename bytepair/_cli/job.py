@@ -3,8 +3,8 @@
 import os
 from typing import NamedTuple
 
-from bytepair._cli.display.messages import as_operand, command_line
 from bytepair._cli.files.inputs import STANDARD
+from bytepair._system.shell import as_operand, command_line
 
 COMPRESS, DECOMPRESS, TEST, LIST = "compress", "decompress", "test", "list"
 # How each field is spelt in a command that a message offers.
@@ -67,6 +67,11 @@ class Job(NamedTuple):
         """Whether only the lack of a command makes every operand an input."""
         is_told = self.to_stdout or self.multiple or self.output is not None or self.action == TEST
         return self.is_filter and not is_told
+
+    @property
+    def sweeps(self) -> bool:
+        """Whether the inputs are likely to be all that a folder holds, suitable or not."""
+        return self.recursive or self.is_gzips_form
 
     @property
     def may_have_positional_output(self) -> bool:

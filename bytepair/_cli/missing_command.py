@@ -3,11 +3,12 @@
 import os
 
 from bytepair._cli.arguments import COMMANDS, normalise
-from bytepair._cli.display.messages import UsageError, command_line
+from bytepair._cli.display.messages import UsageError
 from bytepair._cli.files.inputs import STANDARD
 from bytepair._cli.job import COMPRESS, DECOMPRESS, Job
 from bytepair._cli.usage import check_usage
 from bytepair._format.container import has_suffix
+from bytepair._system.shell import command_line
 
 # What other programs call our commands.
 _SYNONYMS = {

@@ -15,7 +15,7 @@ def check_usage(job: Job) -> None:
         settings_for(job._replace(threads=stated_threads(job) or 1))
     except ValueError as error:
         raise UsageError(str(error)) from None
-    if fault := _option_fault(job) or _operand_fault(job):
+    if fault := _option_fault(job) or _naming_fault(job) or _operand_fault(job):
         raise UsageError(fault)
 
 
@@ -40,6 +40,18 @@ def _operand_fault(job: Job) -> str | None:
     elif job.may_have_positional_output and len(operands) > 2:
         offer = job.for_each_of(*operands).offer()
         return f"expected at most IN and OUT; to {job.action} each name, use {offer}"
+    return None
+
+
+def _naming_fault(job: Job) -> str | None:
+    """A name that is made from the input's promises the whole of it, in bytepair's format."""
+    is_named = job.to_stdout or job.output is not None or job.has_positional_output
+    if is_named or not job.writes or set(job.inputs) == {STANDARD}:
+        return None
+    if job.span is not None:
+        return "--range gives only a part, so it needs -c or an output name"
+    if job.gage_format and job.action == COMPRESS:
+        return "--format 1994 does not write a .bpe file, so it needs -c or an output name"
     return None
 
 

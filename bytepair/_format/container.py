@@ -39,8 +39,9 @@ RECORD_SIZE = _FIELDS_START + _FIELDS.size
 # This much of a file's start tells its format, since no magic number is longer.
 SIGNATURE_SIZE = 16
 _OTHER_FORMATS = {
-    b"\x1f\x8b": "gzip",
+    b"\x1f\x8b\x08": "gzip",
     b"\x28\xb5\x2f\xfd": "zstd",
+    b"\x50\x2a\x4d\x18": "zstd",  # the skippable frame with which pzstd starts
     b"\xfd7zX": "xz",
     # Text can start with "BZh", so this goes on to the mark of the first block, or of the end.
     **{
@@ -88,6 +89,11 @@ def has_suffix(name: str) -> bool:
 def other_format(start: bytes) -> str | None:
     """The name of the compressed format, other than bytepair's, that begins with these bytes."""
     return next((name for magic, name in _OTHER_FORMATS.items() if start.startswith(magic)), None)
+
+
+def compressed_format(start: bytes) -> str | None:
+    """As other_format, with bytepair's own."""
+    return "bytepair" if start.startswith(MAGIC) else other_format(start)
 
 
 def check_magic(start: bytes, position: int) -> None:

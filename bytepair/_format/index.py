@@ -26,6 +26,7 @@ class StreamLedger:
         # Some frames' offsets in the original, each with its position in the stream.
         self.entries: list[tuple[int, int]] = []
         self._spacing = _MIN_SPACING
+        self.has_index = False
         self._sequence_check = 0
 
     def add(self, record: Record) -> None:
@@ -40,6 +41,7 @@ class StreamLedger:
             self.original_size += record.original_size
             self.frame_count += 1
             self.kinds |= 1 << record.kind
+        self.has_index |= record.kind == INDEX
         self.size += RECORD_SIZE + record.body_size
         self._sequence_check = record.extend(self._sequence_check)
 
@@ -62,3 +64,12 @@ class StreamLedger:
         return Record.end(
             self.original_size, self.header.tag, self._sequence_check, self.size + RECORD_SIZE
         )
+
+    def ending(self) -> bytes:
+        """All that would end the stream here. Its index is accounted for, if that was missing."""
+        index = b""
+        if self.needs_index and not self.has_index:
+            record, body = self.index()
+            self.add(record)
+            index = record.pack() + body
+        return index + self.end().pack()

@@ -31,6 +31,9 @@ class Cursor(io.RawIOBase):
     def readable(self) -> bool:
         return True
 
+    def close(self) -> None:
+        """There is nothing to close, and a buffer that is collected later still flushes this."""
+
     def tell(self) -> int:
         return self.position
 

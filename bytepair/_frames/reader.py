@@ -67,13 +67,19 @@ class FrameReader:
         self.stream: StreamLedger | None = None
         self.stream_start = 0
         self.between_streams = True
+        self.header_position = 0  # of the last stream that has begun, if its header was met
         # The frame whose body is wanted next, if one is.
         self.awaited: Frame | None = None
         self._step: Callable[..., Event] = self._accept_first_byte
         self._held = b""
         self._saw_every_record = True
-        self._saw_index = False
         self._saw_header = True
+
+    @property
+    def open_stream(self) -> StreamLedger | None:
+        """The stream whose header has been read, and not yet its end."""
+        is_open = not self.between_streams and self._step != self._accept_header
+        return self.stream if is_open else None
 
     def resume(self, stream: StreamLedger, stream_start: int, offset: int, position: int) -> None:
         """Go on from one of a stream's entries. The checks over its whole length cannot be made."""
@@ -117,7 +123,7 @@ class FrameReader:
                 self._expect(rest, self._accept_padding)
                 return None
             return self._accept_padding(piece, position)
-        self.between_streams = False
+        self.between_streams, self.header_position = False, position
         self._held = bytes(piece)
         self._expect(MIN_HEADER_SIZE - 1, self._accept_header)
         return None
@@ -151,7 +157,7 @@ class FrameReader:
             check_vocabulary(stream.header, self._vocabulary)
         self.stream, self.stream_start = stream, stream_start
         self._saw_every_record, self._saw_header = from_start, True
-        self.between_streams = self._saw_index = False
+        self.between_streams = False
         self._expect(RECORD_SIZE, self._accept_record)
 
     def _accept_record(self, piece: Bytes, position: int) -> Event:
@@ -170,7 +176,6 @@ class FrameReader:
             self.between_streams = True
             self._expect(1, self._accept_first_byte)
             return stream
-        self._saw_index = record.kind == INDEX
         self._frame = Frame(record, position, self.stream_start + record.offset, b"")
         self.awaited = self._frame if record.kind in FRAME_KINDS else None
         self._expect(record.body_size, self._accept_body)
@@ -187,10 +192,10 @@ class FrameReader:
         if record.kind == END:
             right = stream.end()
             if self._saw_every_record:
-                matches = record == right and self._saw_index == stream.needs_index
+                matches = record == right and stream.has_index == stream.needs_index
             else:
                 matches = record.stream_size == right.stream_size
-        elif self._saw_index:
+        elif stream.has_index:
             return "comes after the index"
         elif record.kind == INDEX:
             matches = record.body_size <= MAX_INDEX_SIZE and (

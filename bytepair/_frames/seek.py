@@ -2,7 +2,7 @@
 
 from bisect import bisect_right
 from collections.abc import Iterator
-from itertools import accumulate, islice
+from itertools import accumulate
 
 from zlib_ng.zlib_ng import crc32
 
@@ -87,24 +87,6 @@ def streams_from_end(source: FileSource, end: int | None = None) -> Iterator[Str
         stream = _stream_ending_at(source, end)
         yield stream
         end = stream.position
-
-
-def check_appendable(source: FileSource) -> None:
-    """Raise if the file is not empty and does not end as a whole stream does."""
-    # A cut can expose the end of a stored inner file, so one stream is not enough to look at.
-    streams_to_check = 16
-    if source.size() == 0:
-        return
-    try:
-        list(islice(streams_from_end(source), streams_to_check))
-    except BytepairError:
-        try:
-            StreamMap(source).streams()
-        except BytepairError as cause:
-            raise BytepairError(
-                f"cannot append to a file with no valid end record ({cause});"
-                " `bytepair recover` saves what it holds"
-            ) from None
 
 
 class StreamMap:

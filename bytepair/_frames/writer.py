@@ -10,6 +10,9 @@ from bytepair._frames.settings import Settings
 from bytepair._system.buffers import Bytes, frozen
 from bytepair._system.pool import OrderedPool
 
+# A frame goes out in one write, so that a kill seldom tears it. A longer body is not worth a copy.
+_MAX_JOINED_SIZE = 128 << 10
+
 
 class FrameWriter:
     """Cuts what it is given into chunks, and passes one stream's bytes to `emit`.
@@ -67,10 +70,9 @@ class FrameWriter:
 
     def finish(self) -> None:
         self.flush(is_last=True)
-        stream = self._stream or self._begin(tag=0)
-        if stream.needs_index:
-            self._put(stream, *stream.index())
-        self._emit(stream.end().pack())
+        header = b"" if self._stream else self._begin(tag=0)
+        assert self._stream is not None
+        self._emit(header + self._stream.ending())
         self.close()
 
     def close(self) -> None:
@@ -94,19 +96,20 @@ class FrameWriter:
 
     def _put_frames(self, chunks: Iterable[Encoded]) -> None:
         for kind, body, size, check in chunks:
-            stream = self._stream or self._begin(tag=check)
+            header = b"" if self._stream else self._begin(tag=check)
+            stream = self._stream
+            assert stream is not None
             record = Record(stream.original_size, stream.header.tag, check, size, len(body), kind)
-            self._put(stream, record, body)
+            stream.add(record)
+            if len(body) <= _MAX_JOINED_SIZE:
+                self._emit(header + record.pack() + body)
+            else:
+                self._emit(header + record.pack())
+                self._emit(body)
 
-    def _begin(self, tag: int) -> StreamLedger:
-        """The header waits for the first frame, which gives the tag."""
+    def _begin(self, tag: int) -> bytes:
+        """The header. It waits for the first frame, which gives the tag."""
         chunk_size, vocabulary = self._settings.chunk_size, self._settings.vocabulary
         header = Header(chunk_size, tag, None if vocabulary is None else vocabulary.id)
         self._stream = StreamLedger(header)
-        self._emit(header.pack())
-        return self._stream
-
-    def _put(self, stream: StreamLedger, record: Record, body: Bytes) -> None:
-        stream.add(record)
-        self._emit(record.pack())
-        self._emit(body)
+        return header.pack()

@@ -112,7 +112,9 @@ def replace_file(path: str | bytes, content: bytes) -> None:
         with open(path, "wb") as file:
             file.write(content)
         return
-    with blaming(path), AtomicFile(os.path.realpath(os.fsdecode(path)), replace=True) as new:
-        copy_permissions(path, new.file.fileno())
+    name, is_replacing = os.path.realpath(os.fsdecode(path)), os.path.exists(path)
+    with blaming(path), AtomicFile(name, replace=True, is_private=is_replacing) as new:
+        if is_replacing:
+            copy_permissions(path, new.file.fileno())
         write_all(new.file, content)
         new.finish(Sync.WHERE_POSSIBLE)

@@ -8,7 +8,7 @@ from contextlib import ExitStack, contextmanager, nullcontext
 from functools import cache
 from typing import TypeVar
 
-from bytepair._system import FATAL_SIGNALS, pass_on_signal
+from bytepair._system import FATAL_SIGNALS, STOP_SIGNALS, pass_on_signal
 
 Result = TypeVar("Result")
 
@@ -55,6 +55,31 @@ def _handling_fatal_signals() -> Iterator[None]:
         _cleaning_threads.pop()
         for number, handler in previous.items():
             signal.signal(number, handler)
+
+
+@contextmanager
+def postponing_stops() -> Iterator[list[int]]:
+    """A signal to stop is put in the list, and acts when the block ends. A second acts at once."""
+
+    def postpone(number: int, _: object) -> None:
+        received.append(number)
+        restore()
+
+    def restore() -> None:
+        for number, handler in previous.items():
+            signal.signal(number, handler)
+
+    received: list[int] = []
+    previous = {number: signal.getsignal(number) for number in STOP_SIGNALS}
+    for number, handler in previous.items():
+        if handler is not signal.SIG_IGN:
+            signal.signal(number, postpone)
+    try:
+        yield received
+    finally:
+        restore()
+        if received:
+            pass_on_signal(received[0])
 
 
 def wait_for_release(lock: LockType) -> None:

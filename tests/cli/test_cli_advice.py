@@ -61,7 +61,6 @@ def offered(form, status):
         ("c -9 a b e", 2, dict.fromkeys(("a.bpe", "b.bpe", "e.bpe"), SMALLEST)),
         ("-D v c a", 2, {"a.bpe": compress(PROSE, vocabulary=VOCABULARY)}),
         ("d --rm t", 1, {"t/r.bpe": None, "t/r": PROSE}),
-        ("d --range -5: t", 1, {"t/r": PROSE[-5:]}),
     ],
 )
 def test_an_offer_does_what_was_meant(form, status, changes):
@@ -79,6 +78,7 @@ def test_an_offer_does_what_was_meant(form, status, changes):
         ("help tail", 2, "--follow"),
         ("frobnicate a", 2, "Commands:"),
         ("-9 bench", 2, "--plot"),
+        ("d -c --range :9 t", 1, PROSE[:9].decode()),
         ("grep", 2, "PATTERN"),
         ("d --nonsense", 2, "--range"),
         ("-9 -v test t", 2, native("t/r.bpe")),

@@ -65,7 +65,8 @@ def test_an_option_stands_for_the_command():
 )
 def test_which_forms_pass_over_a_compressed_name(form, made):
     put("a.BPE", PACKED)
-    succeeds(run(*form.split(), "a.BPE"))
+    result = run(*form.split(), "a.BPE")
+    assert (result.returncode, b"a.BPE already ends in .bpe" in result.stderr) == (0, not made)
     assert os.path.exists("a.BPE.bpe") == made
 
 

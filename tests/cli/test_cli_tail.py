@@ -3,16 +3,19 @@
 import io
 import os
 import random
+from contextlib import suppress
+from unittest.mock import Mock
 
 import pytest
 from processes import MIB, PATIENCE, fails, put, read_until, succeeds
 from support import LOG, noise, run, split_stream
-from systems import CLOSED_PIPE_STATUS
+from systems import CLOSED_PIPE_STATUS, on_posix
 
 import bytepair
 from bytepair import BytepairCompressor, Vocabulary, compress
 from bytepair._cli.commands.tail import _Log
 from bytepair._cli.files.inputs import Input
+from bytepair._system import sleep_while_read
 
 NUMBERS = b"".join(b"%d\n" % number for number in range(1, 101))
 
@@ -24,8 +27,10 @@ def last(data, count):
 def tail_of(packed, count):
     """With the number of bytes that it read."""
     put("a", packed)
-    with Input("a") as source:
-        return b"".join(_Log(source, None).read_last(count, follow=False)), source.bytes_read
+    pieces = []
+    with Input("a") as source, suppress(bytepair.TruncatedError):
+        pieces.extend(_Log(source, None).read_last(count, follow=False))
+    return b"".join(pieces), source.bytes_read
 
 
 def flushed(*pieces, **options):
@@ -121,3 +126,14 @@ def test_follow_sees_flushes_streams_and_truncation_and_ends_with_its_reader(sta
     see(b"again\n")
     process.stdout.close()
     assert process.wait(PATIENCE) == CLOSED_PIPE_STATUS
+
+
+@on_posix("poll")
+def test_only_a_pipe_can_lose_its_reader(monkeypatch):
+    """macOS gives back whichever events were asked for on a regular file."""
+    poll = Mock(**{"poll.return_value": [(1, 0xFFFF)]})
+    monkeypatch.setattr("select.poll", lambda: poll)
+    monkeypatch.setattr("signal.raise_signal", raised := Mock())
+    with open("out", "wb") as file:
+        sleep_while_read(file.fileno(), 0)
+    raised.assert_not_called()

@@ -53,7 +53,7 @@ def test_a_tree_goes_there_and_back_and_only_its_regular_files_are_touched():
     listed = json.loads(succeeds(run("list", "-r", "--json", "logs")))
     assert [file["file"] for file in listed] == sorted(map(native, packed(FILES)))
     assert succeeds(run("-dcr", "logs")) == PROSE + LOG
-    succeeds(run("d", "-r", "--rm", "logs", "logs/plain"))
+    fails(run("d", "-r", "--rm", "logs", "logs/plain"), "plain does not end in .bpe", status=0)
     assert tree() == FILES | others | {"logs/plain": LOG}
 
 
@@ -138,7 +138,7 @@ def test_train_takes_folders():
     plant({"t/a": PROSE, "t/old/b.bpe": compress(LOG)})
     train = "train", "-qf", "--size", "300", "t", "-o", "t/v.bpv"
     succeeds(run(*train))
-    put("t/c.gz", b"\x1f\x8b")
+    put("t/c.gz", b"\x1f\x8b\x08")
     fails(run(*train), native("t/c.gz is gzip data"))
     assert get("t/v.bpv") == Vocabulary.train([PROSE, LOG], 300).to_bytes()
 
@@ -147,8 +147,11 @@ def test_workers_do_as_one_process_does():
     files = MANY | {"t/large": text(3 * MIB)}
     plant(files | {"t/3/10.bpe": b"taken"})
     os.link("t/0/70", "t/6/twin")
-    files["t/6/twin"], kept = files["t/0/70"], {"t/3/10": files.pop("t/3/10")}
-    fails(run("c", "-r", "-T3", "--rm", "t"), native("t/3/10.bpe already exists"))
+    files["t/6/twin"] = files["t/0/70"]
+    kept = {name: files.pop(name) for name in ("t/0/70", "t/3/10", "t/6/twin")}
+    result = run("c", "-r", "-T3", "--rm", "t")
+    told = [line.split()[1] for line in result.stderr.decode().splitlines()]
+    assert (result.returncode, told) == (1, [*map(native, ["t/0/70", "t/3/10.bpe", "t/6/twin"])])
     assert tree() == packed(files) | kept | {"t/3/10.bpe": b"taken"}
     result = run("d", "-rv", "-T3", "--output-dir", "out", "t")
     assert result.returncode == 1 and result.stderr.count(b", ratio ") == len(files)

@@ -61,12 +61,12 @@ every_file_reader = pytest.mark.parametrize("read", FILE_READERS)
 every_reader = pytest.mark.parametrize("read", [*FILE_READERS, by_decompressor])
 
 
-def run_python(code, folder):
+def run_python(code, folder, *options):
     """The output of a program that must succeed in silence."""
     script = folder / "program.py"
     script.write_text(textwrap.dedent(code), encoding="utf-8")
     result = subprocess.run(
-        [sys.executable, script],
+        [sys.executable, *options, script],
         cwd=folder,
         env=ENVIRONMENT,
         capture_output=True,

@@ -2,7 +2,6 @@
 
 import errno
 import io
-import os
 import subprocess
 import sys
 import threading
@@ -14,7 +13,7 @@ from systems import on_posix
 
 import bytepair
 from bytepair import BytepairError, compress, decompress
-from bytepair._system import appending
+from bytepair._system import writer_lock
 
 
 @pytest.fixture
@@ -24,7 +23,7 @@ def path(tmp_path):
 
 @pytest.fixture
 def impatient(monkeypatch):
-    monkeypatch.setattr(appending, "PATIENCE_SECONDS", 0)
+    monkeypatch.setattr(writer_lock, "PATIENCE_SECONDS", 0)
 
 
 def flushed(file, data):
@@ -65,8 +64,8 @@ def test_an_appender_waits_for_its_turn(path):
 
 
 APPEND_FROM_ANOTHER_PROCESS = """
-import sys, bytepair, bytepair._system.appending as appending
-appending.PATIENCE_SECONDS = 0
+import sys, bytepair, bytepair._system.writer_lock as writer_lock
+writer_lock.PATIENCE_SECONDS = 0
 with bytepair.open(sys.argv[1] if sys.argv[1:] else sys.stdout.buffer, "a") as file:
     file.write(b"intruder")
 """
@@ -111,9 +110,9 @@ def test_a_file_system_without_locks(path, monkeypatch):
 
 def test_a_stream_that_was_cut_meanwhile_is_not_appended_to(path):
     file = bytepair.open(path, "a")
-    path.write_bytes(cut := compress(b"one")[:-1])
+    path.write_bytes(cut := compress(b"one")[:-33])
     file.write(b"two")
-    with pytest.raises(BytepairError, match="recover"):
+    with pytest.raises(BytepairError, match="torn frame"):
         file.close()
     assert path.read_bytes() == cut
 
@@ -154,19 +153,3 @@ def test_a_byte_order_mark_is_only_at_the_start(path, encoding, chunk_size):
     with open(path, "ab") as write_only, appender(write_only) as file:
         file.write("three\n")
     assert decompress(path.read_bytes()) == "one\n\ufefftwo\nthree\n".encode(encoding)
-
-
-def test_the_end_of_a_file_that_appears_while_it_is_opened_is_checked(tmp_path, monkeypatch):
-    path, cut, real_stat = tmp_path / "log.bpe", bytepair.compress(b"first")[:-1], os.stat
-
-    def stat_then_create(name, **options):
-        try:
-            return real_stat(name, **options)
-        finally:
-            if name == path:
-                path.write_bytes(cut)
-
-    monkeypatch.setattr(os, "stat", stat_then_create)
-    with pytest.raises(bytepair.BytepairError, match="cannot append"):
-        bytepair.open(path, "a")
-    assert path.read_bytes() == cut

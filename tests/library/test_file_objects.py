@@ -11,7 +11,7 @@ import types
 import fsspec
 import numpy as np
 import pytest
-from doubles import Pipe, by_file
+from doubles import Pipe, by_file, run_python
 from support import noise, text
 
 import bytepair
@@ -253,8 +253,10 @@ def test_a_dropped_writer_finishes_the_stream_at_once(path, mode, data):
 
 @pytest.mark.parametrize("mode", "rw")
 def test_a_path_is_closed_by_close_and_by_dropping(path, mode):
-    path.write_bytes(PACKED)
-    files = [bytepair.open(path, mode), bytepair.open(path, mode)]
+    paths = path, path.with_name("other")
+    for each in paths:
+        each.write_bytes(PACKED)
+    files = [bytepair.open(each, mode) for each in paths]
     under = [file._file for file in files]
     files[0].close()
     del files[1]
@@ -262,16 +264,16 @@ def test_a_path_is_closed_by_close_and_by_dropping(path, mode):
 
 
 # In the last, the cut falls just after a stored inner file, whose end looks right.
-UNFINISHED = [PACKED[:-1], b"plain text", PACKED + b"\0", compress(compress(noise(200)))[:-32]]
+UNFINISHED = [b"plain text", PACKED + b"\0", compress(compress(noise(200)) + b"!")[:-33]]
 
 
-@pytest.mark.parametrize("content", UNFINISHED, ids=["cut", "plain", "tail", "inner end"])
+@pytest.mark.parametrize("content", UNFINISHED, ids=["plain", "tail", "inner end"])
 def test_appending_needs_a_valid_end(path, content):
     path.write_bytes(content)
     with tempfile.NamedTemporaryFile(dir=path.parent) as wrapped:
         wrapped.write(content)
         for file in path, io.BytesIO(content), wrapped:
-            with pytest.raises(BytepairError, match="bytepair recover"):
+            with pytest.raises(BytepairError, match="cannot append"):
                 bytepair.open(file, "a")
     assert path.read_bytes() == content
 
@@ -298,3 +300,24 @@ def test_memory_stays_flat(path, threads):
         assert tracemalloc.get_traced_memory()[1] < 3 << 20
     finally:
         tracemalloc.stop()
+
+
+def test_what_gzips_files_also_allow(path):
+    with bytepair.open(path, "wb", 1) as file:
+        file.write(b"one\ntwo\n" * 999)
+    assert path.read_bytes() == compress(b"one\ntwo\n" * 999, 1)
+    with bytepair.BytepairFile(path, "rb", 9) as file:
+        assert (bytepair.BytepairFile.__next__(file), next(file)) == (b"one\n", b"two\n")
+
+
+def test_a_handled_error_prints_nothing_when_its_file_is_collected(path):
+    path.write_bytes(PACKED[:100])
+    program = f"""
+        import bytepair, contextlib, gc
+        with contextlib.suppress(bytepair.BytepairError), bytepair.open({path.name!r}) as file:
+            file.read()
+        del file
+        gc.collect()
+        print("done")
+    """
+    assert run_python(program, path.parent, "-X", "dev") == "done\n"

@@ -70,14 +70,14 @@ def test_misuse_touches_nothing(folder, options):
     assert get(f"{folder}/a.bpe") == PACKED
 
 
-def test_a_cut_file_has_no_size_and_takes_no_more(folder):
-    put(f"{folder}/cut.bpe", PACKED[:-1])
+def test_a_torn_file_has_no_size_and_takes_no_more(folder):
+    put(f"{folder}/cut.bpe", PACKED[:100])
     fs, path = fsspec.url_to_fs(f"bytepair::{folder}/cut.bpe")
     with pytest.raises(TruncatedError, match=r"cut\.bpe"):
         fs.size(path)
-    with pytest.raises(BytepairError, match="recover"):
+    with pytest.raises(BytepairError, match="cannot append"):
         fs.open(path, "ab")
-    assert get(f"{folder}/cut.bpe") == PACKED[:-1]
+    assert get(f"{folder}/cut.bpe") == PACKED[:100]
 
 
 def test_listings_give_original_sizes_and_bear_other_files(folder):

@@ -1,13 +1,13 @@
 """Refusals that offer a command. Each offer keeps the user's options, and can be pasted."""
 
 import os
-from itertools import count
 
-from bytepair._cli.display.messages import Refusal, as_operand, command_line
+from bytepair._cli.display.messages import Refusal
 from bytepair._cli.files.inputs import STANDARD
 from bytepair._cli.job import COMPRESS, Job
 from bytepair._format.container import SUFFIX, has_suffix
 from bytepair._system import TAR_PROGRAM_OPTION
+from bytepair._system.shell import as_operand, command_line, free_name
 
 
 def about_folder(job: Job, name: str, *more_options: str) -> Refusal:
@@ -26,7 +26,7 @@ def about_folder(job: Job, name: str, *more_options: str) -> Refusal:
     named = job.operands[1] if job.has_positional_output else job.output
     # tar replaces a file without asking.
     if named is None or named == STANDARD or os.path.lexists(named):
-        named = _free_name(os.path.basename(os.path.abspath(name)), f".tar{SUFFIX}")
+        named = free_name(os.path.basename(os.path.abspath(name)), f".tar{SUFFIX}")
     archive = os.path.join(os.curdir, named) if ":" in named else named  # or tar sees a host
     program = shlex.join(["bytepair", *coding.option_words()])
     offer = command_line(
@@ -59,11 +59,6 @@ def _recovery_command(name: str, vocabulary: str | None) -> str:
     """A pipe cannot be read again, so its command has no operands."""
     if name == STANDARD or not os.path.isfile(name):
         return "`bytepair recover`"
-    saved = _free_name(name[: -len(SUFFIX)] if has_suffix(name) else name, ".recovered")
+    saved = free_name(name[: -len(SUFFIX)] if has_suffix(name) else name, ".recovered")
     options = () if vocabulary is None else ("-D", vocabulary)
     return command_line("bytepair", "recover", *options, as_operand(name), as_operand(saved))
-
-
-def _free_name(stem: str, suffix: str) -> str:
-    names = (f"{stem}{f'-{number}' * (number > 1)}{suffix}" for number in count(1))
-    return next(name for name in names if not os.path.lexists(name))

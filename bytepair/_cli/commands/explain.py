@@ -11,6 +11,7 @@ from rich.text import Text
 from bytepair._cli.display.messages import UsageError, printable
 from bytepair._cli.display.tables import new_table, show
 from bytepair._cli.files.inputs import Input
+from bytepair._cli.files.outputs import refuse_printing_into
 from bytepair._reference.classic import Step, pack_block, steps
 
 # Every step shows the whole text, so more is unreadable. A text this short also runs out of
@@ -24,6 +25,7 @@ def explain(text: str | None, file: str | None) -> int:
     if text is not None and file is None:
         original = os.fsencode(text)
     elif file is not None and text is None:
+        refuse_printing_into([file])
         with Input(file) as source:
             original = source.read(MAX_TEXT_SIZE + 1)
     else:

@@ -16,6 +16,7 @@ from bytepair._cli.display.tables import (
     show_under_headings,
 )
 from bytepair._cli.files.inputs import FolderRefusal, Input, display_name
+from bytepair._cli.files.outputs import refuse_printing_into
 from bytepair._cli.job import LIST, Job
 from bytepair._errors import BytepairError
 from bytepair._format.container import FRAME_KINDS, Frame
@@ -69,11 +70,14 @@ def _read_indexes(source: Input) -> _Totals | None:
 
 def _walk(source: Input, take_frame: Callable[[Frame, int], object] | None) -> _Totals:
     totals, reader = _Totals(), FrameReader(decoding=False)
-    for event in read_events(source, reader, NO_BODIES):
-        if isinstance(event, StreamLedger):
-            totals.add(event)
-        elif event and take_frame:
-            take_frame(event, totals.streams + 1)
+    with source.allowing_live_end(reader):
+        for event in read_events(source, reader, NO_BODIES):
+            if isinstance(event, StreamLedger):
+                totals.add(event)
+            elif event and take_frame:
+                take_frame(event, totals.streams + 1)
+    if reader.open_stream is not None:
+        totals.add(reader.open_stream)
     totals.size = reader.position
     return totals
 
@@ -97,7 +101,7 @@ def _examine(task: Task, verbose: bool, as_json: bool, spool: FrameSpool) -> dic
         "codecs": list(dict.fromkeys(codecs)),
         "compressed_size": totals.size,
         "original_size": totals.original_size,
-        "ratio": totals.original_size / totals.size,
+        "ratio": totals.original_size / max(totals.size, 1),
         "vocabularies": sorted(filter(None, totals.vocabularies)),
         **({"frame_list": spool.frames(first_frame, spool.count)} if verbose else {}),
     }
@@ -122,6 +126,7 @@ def _show_table(files: list[dict[str, Any]]) -> None:
 
 def list_files(names: list[str], verbose: bool, as_json: bool, recursive: bool = False) -> int:
     job, failures = Job(LIST, tuple(names), verbose=verbose, recursive=recursive), Failures()
+    refuse_printing_into(names, recursive)
     files: list[dict[str, Any]] = []
     with closing(FrameSpool()) as spool:
         for task in Plan(job, failures).tasks:

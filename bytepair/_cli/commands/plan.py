@@ -1,16 +1,17 @@
 """The files that a job means, and where each goes. All are known before the first is written."""
 
 import os
+import stat
 from collections.abc import Iterator
 from contextlib import suppress
 from typing import NamedTuple
 
-from bytepair._cli.display.messages import Failures, Refusal, complain
+from bytepair._cli.display.messages import Failures, LeftUndone, Refusal
 from bytepair._cli.files.inputs import STANDARD, input_identities, output_identities
 from bytepair._cli.files.walk import SEPARATORS, is_folder, walk
 from bytepair._cli.job import COMPRESS, DECOMPRESS, Job
 from bytepair._format.container import SUFFIX, has_suffix
-from bytepair._system import identity, is_device_name, is_terminal, real_folder
+from bytepair._system import identity, is_device_name, real_folder
 from bytepair._system.atomic import names_link
 
 
@@ -23,6 +24,7 @@ class Task(NamedTuple):
     folders: tuple[tuple[str, str], ...] = ()
     # Earlier tasks whose destination is the same, or is on a file system that ignores case.
     rivals: tuple["Task", ...] = ()
+    skips_compressed: bool = False
 
 
 class Plan:
@@ -48,45 +50,64 @@ class Plan:
         status = None
         with suppress(OSError):  # opening it will say why
             status = None if operand == STANDARD else os.stat(operand)
-        if status is None or not self._passes_over(operand, is_walked=False):
-            yield Task(operand, status, self._destination(operand, os.path.basename(operand)))
+        destination = self._destination(operand, os.path.basename(operand))
+        yield from self._unless_passed_over(Task(operand, status, destination))
 
     def _tasks_under(self, top: str) -> Iterator[Task]:
         job = self._job
-        left_out = input_identities([job.vocabulary]) | output_identities(
-            [STANDARD, job.output_dir]
-        )
+        is_copy = job.output_dir is not None
+        left_out = output_identities([STANDARD, job.output_dir])
+        if not (is_copy and job.action == COMPRESS):
+            left_out |= input_identities([job.vocabulary])
         # As with `cp -r`, the mirror starts at the operand's last name, unless that is a dot.
         root = os.path.basename(top.rstrip(SEPARATORS))
         root = "" if root in (os.curdir, os.pardir) else root
-        for path, status in walk(top, left_out, self._failures.report):
-            if not self._passes_over(path, is_walked=True):
-                mirrored = path
-                if job.output_dir is not None:
-                    mirrored = os.path.join(root, path.removeprefix(top).lstrip(SEPARATORS))
-                destination = self._destination(path, mirrored, is_walked=True)
-                yield Task(path, status, destination, True, self._folders(path, mirrored))
 
-    def _folders(self, path: str, mirrored: str) -> tuple[tuple[str, str], ...]:
+        def leave_out(path: str, what: str) -> None:
+            self._tell(f"{path} is {what}, so it is left out", is_asked_for=is_copy)
+
+        for path, status in walk(top, left_out, self._failures.report, leaves_out=leave_out):
+            mirrored = path
+            if is_copy:
+                mirrored = os.path.join(root, path.removeprefix(top).lstrip(SEPARATORS))
+            destination = self._destination(path, mirrored, is_walked=True)
+            folders = self._folders(path, mirrored, top_model=None if root else top)
+            yield from self._unless_passed_over(Task(path, status, destination, True, folders))
+
+    def _folders(
+        self, path: str, mirrored: str, top_model: str | None
+    ) -> tuple[tuple[str, str], ...]:
+        if (output_dir := self._job.output_dir) is None:
+            return ()
         folders = []
-        while self._job.output_dir is not None and (mirrored := os.path.dirname(mirrored)):
+        while mirrored := os.path.dirname(mirrored):
             path = os.path.dirname(path)
-            folders.append((os.path.join(self._job.output_dir, mirrored), path))
+            folders.append((os.path.join(output_dir, mirrored), path))
+        if top_model is not None:
+            folders.append((output_dir, top_model))
         return tuple(reversed(folders))
 
-    def _passes_over(self, name: str, is_walked: bool) -> bool:
-        job = self._job
-        if job.action == COMPRESS:
-            sweeps = job.recursive or job.is_gzips_form
-            passes = sweeps and not job.force and has_suffix(name) and not is_folder(name)
-            reason = f"already ends in {SUFFIX}; -f compresses it again"
-        else:
+    def _unless_passed_over(self, task: Task) -> Iterator[Task]:
+        job, name = self._job, task.name
+        if task.status is None or stat.S_ISDIR(task.status.st_mode):
+            yield task
+        elif job.action != COMPRESS:
             needs_suffix = job.recursive and job.action == DECOMPRESS and not job.to_stdout
-            passes = (is_walked or needs_suffix) and _stem(name) is None
-            reason = f"does not end in {SUFFIX}, so it is left as it is"
-        if passes and not job.quiet and (job.verbose or (not is_walked and is_terminal(2))):
-            complain(f"{name} {reason}")
-        return passes
+            if (task.is_walked or needs_suffix) and _stem(name) is None:
+                is_asked_for = job.output_dir is not None or not task.is_walked
+                self._tell(f"{name} does not end in {SUFFIX}, so it is left as it is", is_asked_for)
+            else:
+                yield task
+        elif job.force or not job.sweeps or not _is_in_place(task):
+            yield task
+        elif has_suffix(name):
+            line = f"{name} already ends in {SUFFIX}; -f compresses it again"
+            self._tell(line, is_asked_for=not task.is_walked)
+        else:
+            yield task._replace(skips_compressed=True)
+
+    def _tell(self, line: str, is_asked_for: bool) -> None:
+        self._failures.report(left_undone(self._job, line, is_asked_for))
 
     def _destination(self, name: str, mirrored: str, is_walked: bool = False) -> str | None:
         job = self._job
@@ -122,6 +143,18 @@ class Plan:
                 if not any(_place(rival.name) == _place(task.name) for rival in rivals):
                     claims[key] = (*rivals, task)
                     yield task._replace(rivals=rivals) if rivals else task
+
+
+def left_undone(job: Job, line: str, is_asked_for: bool = True) -> LeftUndone:
+    """Of a file that was only met on a walk, nothing is said without -v."""
+    return LeftUndone(line) if not job.quiet and (is_asked_for or job.verbose) else LeftUndone()
+
+
+def _is_in_place(task: Task) -> bool:
+    beside, destination = task.name + SUFFIX, task.destination
+    return destination == beside or (
+        destination is not None and _place(destination) == _place(beside)
+    )
 
 
 def _stem(name: str) -> str | None:

@@ -8,9 +8,10 @@ from bytepair._cli.commands.convert import Conversion
 from bytepair._cli.commands.plan import Plan, Task
 from bytepair._cli.commands.reporting import Summary, Tally, reporting, tallying
 from bytepair._cli.defaults import processes_for, settings_for
-from bytepair._cli.display.messages import EXPECTED_ERRORS, Failures, describe
+from bytepair._cli.display.messages import EXPECTED_ERRORS, Failures, LeftUndone, Refusal, describe
 from bytepair._cli.files.inputs import display_name, load_vocabulary
-from bytepair._cli.job import COMPRESS, LIST, Job
+from bytepair._cli.files.outputs import refuse_printing_into
+from bytepair._cli.job import COMPRESS, DECOMPRESS, LIST, Job
 from bytepair._cli.usage import check_usage
 from bytepair._format.levels import LAST_CLASSIC_LEVEL, MIB
 from bytepair._frames.settings import Settings
@@ -24,7 +25,7 @@ _MIN_BATCHES = 4  # fewer are done before the workers have started
 
 
 class _Outcome(NamedTuple):
-    error: str | None
+    error: Refusal | None  # it holds only text, so a worker can send it
     summary: Summary | None
 
 
@@ -35,6 +36,8 @@ def run_job(job: Job) -> int:
 
         return list_files(list(job.inputs), job.verbose, as_json=False, recursive=job.recursive)
     settings, failures = settings_for(job, load_vocabulary(job.vocabulary)), Failures()
+    if job.action == DECOMPRESS and job.to_stdout and job.recursive:
+        refuse_printing_into([], walks=True)
     plan = Plan(job, failures)
     conversion = Conversion(job, settings, plan.inputs)
     batches, others = _share_out(job, settings, plan.tasks)
@@ -68,7 +71,6 @@ def _share_out(
             or not stat.S_ISREG(status.st_mode)
             or status.st_size > 2 * settings.chunk_size
             or task.rivals
-            or (job.removes and status.st_nlink > 1)  # removing one name changes the others' time
         ):
             others.append(task)
             continue
@@ -83,10 +85,12 @@ def _share_out(
 def _attempt(conversion: Conversion, tally: Tally, task: Task) -> _Outcome:
     try:
         conversion.run(task, tally.watching)
+    except LeftUndone as note:
+        return _Outcome(note, None)
     except EXPECTED_ERRORS as error:
-        return _Outcome(describe(error, display_name(task.name)), None)
+        return _Outcome(Refusal(describe(error, display_name(task.name))), None)
     except Exception as error:  # in a worker this would print a traceback
-        return _Outcome(f"{task.name}: unexpected {type(error).__name__}: {error}", None)
+        return _Outcome(Refusal(f"{task.name}: unexpected {type(error).__name__}: {error}"), None)
     return _Outcome(None, tally.latest)
 
 
@@ -105,7 +109,7 @@ def _sweep(
     def record(task: Task, outcome: _Outcome) -> None:
         tally.add(task.status.st_size if task.status else 0, outcome.summary)
         if outcome.error is not None:
-            failures.add(outcome.error)
+            failures.report(outcome.error)
 
     # The workers are forked before the bar's thread starts.
     count = min(processes_for(job, conversion.settings), len(batches))
@@ -119,4 +123,5 @@ def _sweep(
 
 
 def _lost(task: Task) -> _Outcome:
-    return _Outcome(f"{task.name}: its process was killed, so it may not have been done", None)
+    line = f"{task.name}: its process was killed, so it may not have been done"
+    return _Outcome(Refusal(line), None)

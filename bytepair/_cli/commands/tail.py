@@ -1,10 +1,10 @@
-"""`bytepair tail`. A stream without an end is taken for one that is still being written."""
+"""`bytepair tail`."""
 
 import re
 import sys
 from collections import deque
 from collections.abc import Iterable, Iterator
-from contextlib import suppress
+from contextlib import nullcontext
 
 from bytepair._cli.commands import advice
 from bytepair._cli.display.messages import Refusal, UsageError, complain, describe
@@ -22,9 +22,10 @@ from bytepair._format.container import (
 from bytepair._format.levels import MIB
 from bytepair._frames.backwards import last_record, records_from
 from bytepair._frames.codecs import ChunkCoder
+from bytepair._frames.live import Snapshot
 from bytepair._frames.reader import Feed, FrameReader, check_frame_vocabulary, check_vocabulary
 from bytepair._frames.settings import checked_settings
-from bytepair._system import is_terminal, sleep_while_read
+from bytepair._system import sleep_while_read
 from bytepair._vocabulary.vocabulary import Vocabulary
 
 _POLL_SECONDS = 0.1
@@ -34,7 +35,8 @@ def tail(name: str, lines: str, follow: bool, vocabulary_path: str | None) -> in
     if (match := re.fullmatch(r"([+-]?)([0-9]{1,20})", lines)) is None:
         raise UsageError(f"-n takes a number of lines, such as 20 or +2, not '{lines}'")
     vocabulary, count = load_vocabulary(vocabulary_path), int(match[2])
-    with Input(name) as source, open_output(STANDARD, False, input_identities([name])) as output:
+    inputs = input_identities([name, vocabulary_path])
+    with Input(name) as source, open_output(STANDARD, False, inputs) as output:
         source.refuse_terminal()
         log = _Log(source, vocabulary)
         try:
@@ -44,13 +46,13 @@ def tail(name: str, lines: str, follow: bool, vocabulary_path: str | None) -> in
                 pieces = log.read_last(count, follow)
             for piece in pieces:
                 output.write(piece)
-        except DamageError as error:
+        except (DamageError, TruncatedError) as error:
             fault = describe(error, source.name)
+            if not source.bytes_read:
+                raise Refusal(fault) from None
             raise Refusal(advice.with_recovery(fault, name, vocabulary_path)) from None
         except BytepairError as error:
             raise Refusal(describe(error, source.name)) from None
-        if not log.is_finished and is_terminal(2):
-            complain(f"{source.name} has no end yet: it is being written, or was cut")
     return 0
 
 
@@ -59,8 +61,8 @@ class _Log:
         self._source, self._vocabulary = source, vocabulary
         self._coder = ChunkCoder(checked_settings(vocabulary=vocabulary))
         self._is_file = source.is_regular and source.seekable
+        self._snapshot = Snapshot(source.descriptor) if self._is_file else None
         self._start_with(FrameReader(vocabulary))
-        self.is_finished = False
 
     def read_all(self, follow: bool) -> Iterator[bytes]:
         yield from self._chunks()
@@ -68,7 +70,7 @@ class _Log:
 
     def read_last(self, count: int, follow: bool) -> Iterator[bytes]:
         # What is written from now on must not add to the count.
-        size = self._source.size() if self._is_file else sys.maxsize
+        size = self._snapshot.size if self._snapshot else sys.maxsize
         start = self._seek_last_lines(count, size) if self._is_file else None
         if start is None:
             yield from _last_lines(self._chunks(size), count)
@@ -121,15 +123,18 @@ class _Log:
                     yield self._coder.decode(event)
 
     def _what_follows(self, follow: bool) -> Iterator[bytes]:
+        snapshot, reader = self._snapshot, self._feed.reader
+        if not (follow and snapshot and snapshot.size == 0):
+            with snapshot.allowing_no_end(reader) if snapshot else nullcontext():
+                self._feed.finish()
+        # A writer that dies from now on may start again, and its stream then goes on to its end.
+        self._source.may_shrink = True
         while follow and self._is_file:
             sleep_while_read(1, _POLL_SECONDS)
             if self._source.size() < self._position:
                 complain(f"{self._source.name} was truncated, so it is read from its start")
                 self._start_with(FrameReader(self._vocabulary))
             yield from self._chunks()
-        with suppress(TruncatedError):
-            self._feed.finish()
-            self.is_finished = True
 
 
 def _start_of_last_lines(chunk: bytes, count: int, is_at_end: bool) -> tuple[int | None, int]:

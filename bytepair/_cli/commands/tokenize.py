@@ -120,9 +120,8 @@ def tokenize(
     if count and decode:
         raise UsageError("--count and --decode cannot be used together")
     table = _load(table_path, split)
-    # A stream that is appended to its own input would never end.
-    streamed = input_identities([name]) if decode or isinstance(table, Tokenizer) else set()
-    with Input(name) as source, open_output(STANDARD, False, streamed) as output:
+    inputs = input_identities([name, table_path])
+    with Input(name) as source, open_output(STANDARD, False, inputs) as output:
         try:
             if decode:
                 for ids in _read_ids(source):

@@ -2,6 +2,7 @@
 
 from collections import Counter
 from contextlib import ExitStack
+from functools import partial
 from itertools import islice, pairwise
 
 from bytepair._cli.commands.train_samples import SampleFiles, read_samples
@@ -71,11 +72,13 @@ def train(
     if export is not None and are_one_name(export, output_name):
         raise UsageError("-o and --export name the same file")
     files = SampleFiles(sample_names, [output_name, export])
-    inputs = input_identities(files.names)
+    opened = partial(
+        open_output, force=force, inputs=input_identities(files.names), made_from=files.made_from
+    )
     with ExitStack() as stack:
         # Both are opened first, so that a name that is taken is refused before the work.
-        json = None if export is None else stack.enter_context(open_output(export, force, inputs))
-        output = stack.enter_context(open_output(output_name, force, inputs))
+        json = None if export is None else stack.enter_context(opened(export))
+        output = stack.enter_context(opened(output_name))
         if not force:
             output.refuse_terminal("a vocabulary")
         samples = Samples(read_samples(files, by_line))

@@ -1,6 +1,7 @@
 """Reading what `bytepair train` learns from."""
 
 import os
+import stat
 import sys
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
@@ -9,9 +10,10 @@ from itertools import chain
 
 from bytepair._cli.display.messages import Failures, Refusal, describe
 from bytepair._cli.files.inputs import STANDARD, Input, display_name, output_identities
+from bytepair._cli.files.outputs import refuse_printing_into
 from bytepair._cli.files.walk import is_folder, walk
 from bytepair._errors import BytepairError
-from bytepair._format.container import MAGIC, SIGNATURE_SIZE, Frame, other_format
+from bytepair._format.container import MAGIC, SIGNATURE_SIZE, Frame, compressed_format
 from bytepair._format.levels import MIB
 from bytepair._frames.codecs import ChunkCoder
 from bytepair._frames.reader import Feed, FrameReader
@@ -30,6 +32,8 @@ class SampleFiles(Failures):
         super().__init__()
         self.names: list[str] = []
         self.walked: set[str] = set()
+        # The outputs hold the samples' text, so they are no more open than any of these.
+        self.made_from: set[str | int] = set()
         self._finished_bytes, self._has_read = 0, False
         self._source: Input | None = None
         left_out = output_identities([STANDARD, *outputs])
@@ -38,8 +42,13 @@ class SampleFiles(Failures):
                 found = [path for path, _ in walk(operand, left_out, self.report)]
                 self.names += found
                 self.walked.update(found)
+                self.made_from.update(found, *(_folders_to(path, operand) for path in found))
             else:
                 self.names.append(operand)
+                with suppress(OSError):  # opening it will say why
+                    if stat.S_ISREG(os.stat(file := 0 if operand == STANDARD else operand).st_mode):
+                        self.made_from.add(file)
+        refuse_printing_into(operands, walks=any(map(is_folder, operands)))
         if not self.names:
             raise Refusal(f"there is no file to train on in {', '.join(operands)}")
 
@@ -85,6 +94,12 @@ class SampleFiles(Failures):
     def check_some_were_read(self) -> None:
         if not self._has_read:
             raise Refusal("no sample could be read")
+
+
+def _folders_to(path: str, top: str) -> Iterator[str]:
+    yield top
+    while len(path := os.path.dirname(path)) > len(top):
+        yield path
 
 
 def read_samples(files: SampleFiles, by_line: bool) -> Iterator[bytes]:
@@ -133,7 +148,7 @@ def _decode(source: Input, piece: bytes, room: int) -> Iterator[bytes]:
 
 
 def _refuse_compressed(start: bytes, name: str) -> None:
-    if format_name := "bytepair" if start.startswith(MAGIC) else other_format(start):
+    if format_name := compressed_format(start):
         raise Refusal(f"{name} is {format_name} data; decompress it first")
 
 

@@ -92,7 +92,8 @@ def train_tokenizer(
         raise UsageError(f"--{error}") from None
     files = SampleFiles(sample_names, [output_name])
     # It is opened first, so that a name that is taken is refused before the work.
-    with open_output(output_name, force, input_identities(files.names)) as output:
+    inputs = input_identities(files.names)
+    with open_output(output_name, force, inputs, made_from=files.made_from) as output:
         if not force:
             output.refuse_terminal("a tokenizer")
         model = _train(trainer, files, by_line, quiet)

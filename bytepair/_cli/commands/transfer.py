@@ -1,15 +1,17 @@
 """Moving one input through the writer or the reader to one output."""
 
+import math
 import time
 from collections import deque
 from collections.abc import Iterator
-from contextlib import closing
+from contextlib import closing, nullcontext
 
 from bytepair import _core
 from bytepair._cli.files.inputs import Input
-from bytepair._cli.files.outputs import Output
+from bytepair._cli.files.outputs import NewFile, Output
 from bytepair._cli.job import Job
 from bytepair._format.container import RECORD_SIZE, Frame
+from bytepair._format.levels import MIB
 from bytepair._frames.codecs import ChunkCoder
 from bytepair._frames.decoding import decode_frames
 from bytepair._frames.reader import NO_BODIES, FrameReader, read_frames
@@ -17,6 +19,7 @@ from bytepair._frames.seek import StreamMap
 from bytepair._frames.settings import Settings
 from bytepair._frames.writer import FrameWriter
 from bytepair._system.buffers import Bytes
+from bytepair._system.signals import POLL_SECONDS, postponing_stops
 
 Frames = Iterator[Frame | None]
 
@@ -41,26 +44,40 @@ def compress(
         from bytepair._frames.rsyncable import RsyncableWriter
 
         kind = RsyncableWriter
-    with closing(kind(output.write, settings, coder)) as writer:
+    # Nobody sees a new file before its end, unless it is flushed.
+    is_seen = job.flush_interval is not None or not isinstance(output, NewFile)
+    with (
+        output.taking_stream(settings) if is_seen else nullcontext(),
+        closing(kind(output.write, settings, coder)) as writer,
+    ):
         if job.flush_interval is not None:
             _copy_with_flushes(source, writer, output, job.flush_interval)
-        else:
-            while writer.write(source.read_chunk(settings.chunk_size)) == settings.chunk_size:
-                output.account_for(writer.size_emitted)
+            return
+        while writer.write(source.read_chunk(settings.chunk_size)) == settings.chunk_size:
+            output.account_for(writer.size_emitted)
         writer.finish()
 
 
 def _copy_with_flushes(source: Input, writer: FrameWriter, output: Output, interval: float) -> None:
-    while piece := source.read_some(writer.room):
-        deadline = time.monotonic() + interval * _WAIT_SHARE
-        writer.write(piece)
-        while (left := deadline - time.monotonic()) > 0 and source.has_input_within(left):
-            if not (piece := source.read_some(writer.room)):
-                return
-            writer.write(piece)
-        writer.flush()
-        output.account_for(writer.size_emitted)
-        output.publish()
+    """It ends the stream at the end of the input, or at a signal to stop."""
+    deadline = math.inf
+    with postponing_stops() as stops:
+        while not stops:
+            if source.has_input_within(min(max(deadline - time.monotonic(), 0), POLL_SECONDS)):
+                if not (piece := source.read_some(writer.room)):
+                    break
+                deadline = min(deadline, time.monotonic() + interval * _WAIT_SHARE)
+                writer.write(piece)
+            if time.monotonic() >= deadline:
+                writer.flush()
+                output.account_for(writer.size_emitted)
+                output.publish()
+                deadline = math.inf
+        if stops and source.has_input_within(0):  # what the pipe held already
+            writer.write(source.read_some(MIB))
+        writer.finish()
+        if stops and writer.size:
+            output.publish(is_finished=True)
 
 
 def decompress(

@@ -5,7 +5,6 @@ from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 
 from bytepair._errors import BytepairError
-from bytepair._system import quoted_for_shell
 from bytepair._system.atomic import blaming
 from bytepair._system.sinks import write_all
 
@@ -16,6 +15,10 @@ class UsageError(Exception):
 
 class Refusal(Exception):
     """The command is well formed, but cannot or must not be done."""
+
+
+class LeftUndone(Refusal):
+    """A sweep passes over a file by design. That is no failure, and with no text it is not told."""
 
 
 EXPECTED_ERRORS = (Refusal, BytepairError, OSError, MemoryError)
@@ -81,7 +84,10 @@ class Failures:
         self.status = 1
 
     def report(self, error: BaseException, name: str | None = None) -> None:
-        self.add(describe(error, name))
+        if not isinstance(error, LeftUndone):
+            self.add(describe(error, name))
+        elif error.args:
+            complain(str(error))
 
     @contextmanager
     def reporting(self, name: str) -> Iterator[None]:
@@ -97,13 +103,3 @@ def format_size(size: float) -> str:
             break
         size /= 1000
     return f"{size:.0f} B" if unit == "B" else f"{size:.1f} {unit}"
-
-
-def as_operand(name: str) -> str:
-    """The name, spelt so that it cannot be taken for an option."""
-    return f"./{name}" if name.startswith("-") and name != "-" else name
-
-
-def command_line(*words: str) -> str:
-    """A command that the user can paste."""
-    return f"`{' '.join(map(quoted_for_shell, words))}`"

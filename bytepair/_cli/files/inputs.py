@@ -5,7 +5,7 @@ import os
 import stat
 import sys
 from collections.abc import Callable, Hashable, Iterable
-from contextlib import suppress
+from contextlib import AbstractContextManager, nullcontext, suppress
 from functools import cached_property, partial
 from typing import Self, TypeVar
 
@@ -14,6 +14,8 @@ from bytepair._cli.display.messages import Refusal, describe
 from bytepair._errors import BytepairError
 from bytepair._format.container import MAGIC
 from bytepair._format.levels import MIB
+from bytepair._frames.live import Snapshot
+from bytepair._frames.reader import FrameReader
 from bytepair._system import (
     SIGNALS_END_READS,
     descriptor_named,
@@ -105,6 +107,8 @@ class Input(FileSource):
             raise Refusal(f"{name} is no longer a regular file")
         self.seekable &= not stat.S_ISCHR(self.status.st_mode)
         self.bytes_read = 0
+        self.may_shrink = False
+        self._largest_size = self.status.st_size
         if stat.S_ISFIFO(self.status.st_mode):
             widen_pipe(self.descriptor)
 
@@ -116,6 +120,10 @@ class Input(FileSource):
         # It asks for no more than there can be.
         piece = self._attempt(partial(super().read_some, min(size, max(self.status.st_size, MIB))))
         self.bytes_read += len(piece)
+        # Files such as those of /proc give a size that is wrong, but never one that falls.
+        if (now := os.fstat(self.descriptor).st_size) < self._largest_size and not self.may_shrink:
+            raise Refusal(f"{self.name} was cut short while it was read")
+        self._largest_size = now
         return piece
 
     def read_chunk(self, size: int) -> bytes:
@@ -155,6 +163,12 @@ class Input(FileSource):
     def is_unchanged_at(self, path: str) -> bool:
         """Whether the path still names this file, as it was when it was opened."""
         return version(os.lstat(path)) == version(self.status)
+
+    def allowing_live_end(self, reader: FrameReader) -> AbstractContextManager[None]:
+        """Call it before the reader starts. Nothing says that a pipe's stream is live."""
+        if not self.is_regular:
+            return nullcontext()
+        return Snapshot(self.descriptor).allowing_no_end(reader)
 
     def close(self) -> None:
         self._file.close()

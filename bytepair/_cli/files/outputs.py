@@ -4,25 +4,31 @@ import io
 import os
 import stat
 import sys
-from collections.abc import Iterator, Sequence
-from contextlib import contextmanager, suppress
+from collections.abc import Iterable, Iterator, Sequence
+from contextlib import closing, contextmanager, suppress
 from functools import cache
 
 from bytepair._cli.display.messages import Refusal
-from bytepair._cli.files.inputs import STANDARD, Identity, Input
+from bytepair._cli.files.inputs import STANDARD, Identity, Input, input_identities
+from bytepair._format.container import MAGIC, has_suffix
+from bytepair._frames.ending import AppendError
+from bytepair._frames.live import AppendingSink, StreamSink
+from bytepair._frames.settings import Settings
 from bytepair._system import (
     copy_metadata,
     descriptor_named,
+    hides_more,
     identity,
     is_appending,
     is_terminal,
     make_folder_like,
+    open_up_to,
     sync_folder,
     widen_pipe,
 )
-from bytepair._system.appending import AppendLock
 from bytepair._system.atomic import AtomicFile, Sync, blaming
 from bytepair._system.buffers import Bytes
+from bytepair._system.reopening import name_of, reader_of
 from bytepair._system.signals import before_dying
 from bytepair._system.sinks import write_all
 from bytepair._system.sparse import SparseWriter
@@ -37,12 +43,10 @@ class Output:
         self.bytes_written = 0
         # Bytes of input, and the bytes of output that they gave. Input that is queued is left out.
         self.progress = 0, 0
-        self._lock: AppendLock | None = None
+        self._sink: StreamSink | None = None
 
     def write(self, data: Bytes) -> None:
         try:
-            if self._lock is not None and not self.bytes_written:
-                self._lock.acquire()
             self._put(data)
         except OSError as error:
             error.filename = self.name
@@ -50,7 +54,10 @@ class Output:
         self.bytes_written += len(data)
 
     def _put(self, data: Bytes) -> None:
-        write_all(self.file, data)
+        if self._sink is None:
+            write_all(self.file, data)
+        else:
+            self._sink.write(data)
 
     def refuse_terminal(self, what: str) -> None:
         if is_terminal(self.file.fileno()):
@@ -60,17 +67,34 @@ class Output:
         self.progress = input_size, self.bytes_written
 
     @contextmanager
-    def excluding_appenders(self) -> Iterator[None]:
-        """After `>>`, as in the library's mode "a", streams must not be interleaved."""
-        self._lock = lock = AppendLock(self.file) if is_appending(self.file.fileno()) else None
-        try:
+    def taking_stream(self, settings: Settings) -> Iterator[None]:
+        """The block writes one stream. A regular file takes it as the library's mode "a" does."""
+        if not stat.S_ISREG((status := os.fstat(self.file.fileno())).st_mode):
             yield
-        finally:
-            if lock is not None:
-                lock.release()
+            return
+        try:
+            with blaming(self.name):
+                appends = is_appending(self.file.fileno()) or self._is_after_streams(status.st_size)
+                sink = AppendingSink(self.file, settings) if appends else StreamSink(self.file)
+            with before_dying(sink.close), closing(sink):
+                self._sink = sink
+                yield
+                sink.flush(is_finished=True)
+        except AppendError as error:
+            raise Refusal(f"{self.name}: {error}") from None
 
-    def publish(self) -> None:
-        """Let others see what has been written so far."""
+    def _is_after_streams(self, size: int) -> bool:
+        """`(cat stub; bytepair c) > out` puts the stream after other data on purpose."""
+        if self.file.tell() != size or size == 0:
+            return size == 0
+        with suppress(OSError), reader_of(self.file) as reader:
+            return reader is not None and reader.read(len(MAGIC)) == MAGIC
+        return False
+
+    def publish(self, is_finished: bool = False) -> None:
+        """Keep what has been written so far, which ends with a whole frame, and let it be seen."""
+        if self._sink is not None:
+            self._sink.flush(is_finished)
 
 
 class NewFile(Output):
@@ -81,7 +105,8 @@ class NewFile(Output):
         self.atomic = atomic
         self.sync = Sync.NONE
 
-    def publish(self) -> None:
+    def publish(self, is_finished: bool = False) -> None:
+        super().publish(is_finished)
         self.atomic.publish()
 
 
@@ -96,15 +121,23 @@ class SparseFile(NewFile):
         self.holes.write(data)
 
 
-def make_folders(top: str, mirrors: Sequence[tuple[str, str]], durably: bool) -> None:
-    """Make `top`, and then each mirror like its model. Another process may be doing the same."""
+def make_folders(top: str, mirrors: Sequence[tuple[str, str]], durably: bool) -> list[str]:
+    """Make `top`, and each mirror like its model. Another process may be doing the same.
+
+    Returns the models whose mirrors were there already, and are more open.
+    """
     if not os.path.isdir(mirrors[-1][0] if mirrors else top):
-        os.makedirs(top, exist_ok=True)
+        is_mirror = bool(mirrors) and mirrors[0][0] == top
+        os.makedirs(os.path.dirname(os.path.abspath(top)) if is_mirror else top, exist_ok=True)
         for folder, model in mirrors:
             with suppress(FileExistsError):
                 make_folder_like(model, folder)
     if durably:
         _sync_way_to(os.path.realpath(mirrors[-1][0] if mirrors else top))
+    return [model for folder, model in mirrors if _hides_more(model, folder)]
+
+
+_hides_more = cache(hides_more)
 
 
 @cache
@@ -125,6 +158,15 @@ def _exists(name: str) -> Refusal:
 def _refuse_if_input(name: str, status: os.stat_result, inputs: set[Identity]) -> None:
     if identity(status) in inputs:
         raise Refusal(f"{name} is also an input, so it cannot be the output")
+
+
+def refuse_printing_into(inputs: Iterable[str | None], walks: bool = False) -> None:
+    """Refuse if standard output is one of these files, or is a .bpe file and a walk may meet it."""
+    if sys.stdout is None:
+        return
+    _refuse_if_input("standard output", status := os.fstat(1), input_identities(inputs))
+    if walks and status.st_size and has_suffix(name := name_of(sys.stdout.buffer)):
+        raise Refusal(f"standard output is {name}, which text would damage")
 
 
 def _is_free(name: str) -> bool:
@@ -165,9 +207,17 @@ def _open_in_place(name: str, force: bool, inputs: set[Identity]) -> Output | No
 
 @contextmanager
 def open_output(
-    name: str, force: bool, inputs: set[Identity], source: Input | None = None, sparse: bool = False
+    name: str,
+    force: bool,
+    inputs: set[Identity],
+    source: Input | None = None,
+    sparse: bool = False,
+    made_from: Iterable[str | int] = (),
 ) -> Iterator[Output]:
-    """A new file gets its name, and the source's mode and times, only if the block succeeds."""
+    """A new file gets its name, and the source's mode and times, only if the block succeeds.
+
+    It is never more open than the file that it replaces, or than any of `made_from`.
+    """
     is_free = _is_free(name)
     if not is_free and (in_place := _open_in_place(name, force, inputs)) is not None:
         with in_place.file:
@@ -176,15 +226,20 @@ def open_output(
     if not (force or is_free) and os.path.lexists(name):
         raise _exists(name)
     model = source if source and source.is_regular else None
-    atomic = AtomicFile(name, force, is_private=model is not None)
+    limits = [*made_from, *[name] * (not is_free and os.path.isfile(name))]
+    if source and stat.S_ISBLK(source.status.st_mode):
+        limits.append(source.descriptor)
+    atomic = AtomicFile(name, force, is_private=bool(model or limits))
     with before_dying(atomic.discard), atomic:
+        if limits and not model:  # now, since a log is published before its end
+            open_up_to(limits, atomic.file.fileno())
         try:
             yield (output := SparseFile(atomic) if sparse else NewFile(atomic))
             if isinstance(output, SparseFile):
                 with blaming(name):
                     output.holes.finish()
             if model:
-                copy_metadata(model.descriptor, model.status, atomic.file.fileno())
+                copy_metadata(model.descriptor, model.status, atomic.file.fileno(), limits)
             atomic.finish(output.sync)
         except FileExistsError as error:
             raise _exists(error.filename) from None

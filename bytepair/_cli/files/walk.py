@@ -26,6 +26,7 @@ def walk(
     left_out: Container[Identity],
     report: Callable[[OSError], object],
     enters: Callable[[str], bool] = lambda name: True,
+    leaves_out: Callable[[str, str], object] = lambda path, what: None,
 ) -> Iterator[Found]:
     """In order of name, through no link, and on past whatever cannot be read.
 
@@ -43,15 +44,20 @@ def walk(
     enter(top)
     while waiting:
         if is_temporary_name((entry := waiting.pop()).name):
+            leaves_out(entry.path, "an unfinished output")
             continue
         try:
             status = os.lstat(entry.path)  # on Windows the entry's own has no identity
         except OSError as error:
             report(error)
             continue
-        if is_link(status) or identity(status) in left_out:
+        if identity(status) in left_out:
             continue
-        if stat.S_ISREG(status.st_mode):
+        if is_link(status):
+            leaves_out(entry.path, "a symbolic link")
+        elif stat.S_ISREG(status.st_mode):
             yield Found(entry.path, status)
-        elif stat.S_ISDIR(status.st_mode) and enters(entry.name):
+        elif not stat.S_ISDIR(status.st_mode):
+            leaves_out(entry.path, "not a regular file")
+        elif enters(entry.name):
             enter(entry.path)

@@ -1,20 +1,15 @@
 """Files and their names."""
 
-import errno
+import fcntl
 import io
 import os
 import stat
-import struct
 import sys
 from collections.abc import Hashable
 from contextlib import suppress
 from functools import cache
 
 assert sys.platform != "win32"
-
-_ACL = "system.posix_acl_access"
-# Locks on bytes past any file's end meet only each other, so `flock FILE COMMAND` still works.
-_APPEND_LOCK_OFFSET = 1 << 62
 
 
 def identity(status: os.stat_result) -> Hashable:
@@ -67,52 +62,6 @@ def create_file(path: str, is_private: bool) -> int:
     return os.open(path, os.O_WRONLY | os.O_CREAT | os.O_EXCL, 0o600 if is_private else 0o666)
 
 
-def make_folder_like(model: str, path: str) -> None:
-    """A new folder that is no more open than the model, except that its owner can fill it."""
-    before = os.stat(model)
-    os.mkdir(path, 0o700)
-    descriptor = os.open(path, os.O_RDONLY | os.O_DIRECTORY | os.O_NOFOLLOW)
-    try:
-        _copy_access(model, before, descriptor, always=0o700)
-    finally:
-        os.close(descriptor)
-
-
-def copy_permissions(model: str | bytes, target: int) -> None:
-    """Give the target those of the file that it will replace, if there is one."""
-    with suppress(FileNotFoundError):
-        os.fchmod(target, os.stat(model).st_mode & 0o777)
-
-
-def copy_metadata(source: int, before: os.stat_result, target: int) -> None:
-    """Copy what is allowed of the owner, mode and times, and never make the target more open."""
-    _copy_access(source, before, target)
-    with suppress(OSError):
-        os.utime(target, ns=(before.st_atime_ns, before.st_mtime_ns))
-
-
-def _copy_access(source: int | str, before: os.stat_result, target: int, always: int = 0) -> None:
-    now = os.fstat(target)
-    if (now.st_uid, now.st_gid) != (before.st_uid, before.st_gid):
-        for owner, group in (-1, before.st_gid), (before.st_uid, -1):
-            with suppress(OSError):
-                os.fchown(target, owner, group)
-        now = os.fstat(target)
-    mode = stat.S_IMODE(before.st_mode) & 0o777
-    if now.st_gid != before.st_gid:
-        # The group bits would apply to other people, and the old group now counts as others.
-        shared = mode >> 3 & mode & 7
-        mode = mode & 0o700 | shared << 3 | shared
-    if sys.platform == "linux":
-        with suppress(OSError):
-            os.removexattr(target, _ACL)  # inherited from the directory
-        with suppress(OSError):
-            os.getxattr(source, _ACL)
-            mode &= 0o700  # with an access list, the mode does not say who may read
-    with suppress(OSError):
-        os.fchmod(target, mode | always)
-
-
 def remove_file(path: str) -> None:
     os.unlink(path)
 
@@ -143,8 +92,6 @@ def rename_without_replacing(source: str, target: str) -> None:
 def sync_file(descriptor: int) -> None:
     os.fsync(descriptor)
     if sys.platform == "darwin":
-        import fcntl
-
         with suppress(OSError):  # fsync alone leaves the data in the drive's cache
             fcntl.fcntl(descriptor, fcntl.F_FULLFSYNC)
 
@@ -166,27 +113,11 @@ def extend_with_hole(descriptor: int, size: int) -> None:
 
 
 def is_appending(descriptor: int) -> bool:
-    import fcntl
-
     return bool(fcntl.fcntl(descriptor, fcntl.F_GETFL) & os.O_APPEND)
 
 
-def set_append_lock(descriptor: int, wanted: bool) -> bool:
-    """False only if another holds it. A file system without locks refuses nobody."""
-    import fcntl
-
-    try:
-        if sys.platform != "linux":
-            fcntl.flock(descriptor, fcntl.LOCK_EX | fcntl.LOCK_NB if wanted else fcntl.LOCK_UN)
-            return True
-        # The open file's lock is shared with whoever inherits it, and the process's lock ends
-        # when any descriptor of the file is closed. Each covers the other's gap.
-        kind = fcntl.F_WRLCK if wanted else fcntl.F_UNLCK
-        for byte, command in enumerate((fcntl.F_SETLK, fcntl.F_OFD_SETLK), _APPEND_LOCK_OFFSET):
-            fcntl.fcntl(descriptor, command, struct.pack("hhqqi0q", kind, os.SEEK_SET, byte, 1, 0))
-    except OSError as error:
-        if error.errno in (errno.EAGAIN, errno.EACCES):
-            if sys.platform == "linux":
-                fcntl.lockf(descriptor, fcntl.LOCK_UN, 1, _APPEND_LOCK_OFFSET)
-            return False
-    return True
+def path_of(descriptor: int) -> str:
+    """A name by which the file can be opened afresh."""
+    if sys.platform == "darwin":
+        return os.fsdecode(fcntl.fcntl(descriptor, fcntl.F_GETPATH, bytes(1024)).rstrip(b"\0"))
+    return f"/dev/fd/{descriptor}"

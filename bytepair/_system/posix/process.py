@@ -13,10 +13,9 @@ if TYPE_CHECKING:
 
 assert sys.platform != "win32"
 
+STOP_SIGNALS = (signal.SIGINT, signal.SIGTERM, signal.SIGHUP)  # those that ask a program to end
 FATAL_SIGNALS = (
-    signal.SIGINT,
-    signal.SIGTERM,
-    signal.SIGHUP,
+    *STOP_SIGNALS,
     signal.SIGQUIT,
     signal.SIGPIPE,
     signal.SIGXCPU,
@@ -31,6 +30,7 @@ TAR_PROGRAM_OPTION = "-I"
 def prepare_command() -> None:
     """Undo what Python sets up, so that Ctrl-C and a closed pipe end the process silently."""
     signal.signal(signal.SIGPIPE, signal.SIG_DFL)
+    signal.signal(signal.SIGIO, signal.SIG_IGN)  # a broken lease sends it
     if signal.getsignal(signal.SIGINT) is signal.default_int_handler:
         signal.signal(signal.SIGINT, signal.SIG_DFL)
 

@@ -1,11 +1,13 @@
 """Pipes and terminals."""
 
 import errno
+import fcntl
 import os
 import select
 import signal
 import stat
 import sys
+import time
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from typing import IO
@@ -44,8 +46,6 @@ def wait_until_ready(descriptor: int, timeout: float | None = None, writing: boo
 def widen_pipe(descriptor: int) -> None:
     """Let a whole chunk pass in one system call, where that is allowed."""
     if sys.platform == "linux":
-        import fcntl
-
         with suppress(OSError):
             if fcntl.fcntl(descriptor, fcntl.F_GETPIPE_SZ) < _PIPE_SIZE:
                 fcntl.fcntl(descriptor, fcntl.F_SETPIPE_SZ, _PIPE_SIZE)
@@ -73,11 +73,12 @@ def die_if_pipe_closed(exit_code: int) -> None:
 
 def sleep_while_read(descriptor: int, seconds: float) -> None:
     """Sleep, but end as a write would if the descriptor is a pipe that loses its reader."""
+    time.sleep(seconds)
     poll = select.poll()
-    if not _defies_poll(descriptor):
-        # macOS reports a hang-up only where some event is asked for. A pipe never has this one.
-        poll.register(descriptor, select.POLLRDBAND if sys.platform == "darwin" else 0)
-    if poll.poll(seconds * 1000):
+    # macOS reports a hang-up only where some event is asked for.
+    poll.register(descriptor, select.POLLOUT)
+    is_pipe = stat.S_ISFIFO(os.fstat(descriptor).st_mode)
+    if is_pipe and any(events & (select.POLLHUP | select.POLLERR) for _, events in poll.poll(0)):
         signal.raise_signal(signal.SIGPIPE)
         raise BrokenPipeError(errno.EPIPE, os.strerror(errno.EPIPE))
 

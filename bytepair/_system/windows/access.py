@@ -3,7 +3,7 @@
 import ctypes
 import re
 import sys
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from ctypes import byref, c_void_p, c_wchar_p
 from ctypes.wintypes import DWORD
@@ -18,7 +18,7 @@ _OWN_TOKEN, _TOKEN_USER = -4, 1
 _MAX_DESCRIPTOR_SIZE = (64 << 10) + 256  # the largest list, and the header before it
 _MAX_USER_SIZE = 128
 
-# It has no entry, and takes none from the folder.
+# It has no entry, and is protected: it takes none from the folder.
 NOBODY = "D:P"
 
 
@@ -44,16 +44,30 @@ def access_of(path_or_handle: str | int) -> str:
     return _taken(text)
 
 
-def with_own_access(access: str, is_folder: bool = False) -> str:
-    """So that the user can rename and remove the copy of a file that they could only read.
+def _entries(access: str) -> list[str]:
+    """Each as the file's own, whether or not it was inherited."""
+    fields = (entry.split(";") for entry in re.findall(r"\(([^()]*)\)", access))
+    return [
+        f"({';'.join([kind, re.sub('^((?:..)*?)ID', lambda match: match[1], flags), *rest])})"
+        for kind, flags, *rest in (entry for entry in fields if len(entry) > 2)
+    ]
 
-    A file with no list, as on a FAT drive, gives a copy that is for the user alone.
+
+def within(lists: Sequence[str], is_folder: bool = False) -> str:
+    """A list that lets in the user, and those whom all of these let in.
+
+    The user must be able to rename and remove the copy of a file that they could only read. A file
+    with no list, as on a FAT drive, gives a copy that is for the user alone.
     """
+    each = [_entries(access) for access in lists]
+    denied = [entry for entries in each for entry in entries if entry.startswith("(D;")]
+    allowed = [
+        entry
+        for entry in (each[0] if each else ())
+        if entry.startswith("(A;") and all(entry in entries for entries in each)
+    ]
     own = f"(A;{'OICI' * is_folder};FA;;;{_user()})"
-    # Entries that deny must stay in front.
-    if not (parts := re.fullmatch(r"(D:[PAIR]*(?:\(D;[^)]*\))*)(\(.*)?", access)):
-        return NOBODY + own
-    return access if own in access else parts[1] + own + (parts[2] or "")
+    return NOBODY + "".join(dict.fromkeys([*denied, own, *allowed]))  # denials must come first
 
 
 @contextmanager
@@ -66,7 +80,6 @@ def _descriptor_for(access: str) -> Iterator[c_void_p]:
 
 
 def set_access(handle: int, access: str) -> None:
-    """Unlike SetSecurityInfo, this adds no entries from the folder."""
     with _descriptor_for(access) as descriptor:
         api.SetObjectSecurity(handle, _ACCESS_LIST, descriptor)
 

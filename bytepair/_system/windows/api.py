@@ -15,9 +15,10 @@ GENERIC_READ, GENERIC_WRITE, WRITE_DAC = 1 << 31, 1 << 30, 1 << 18
 CREATE_NEW, OPEN_EXISTING = 1, 3
 FILE_FLAG_BACKUP_SEMANTICS = 1 << 25  # without it a folder cannot be opened
 ERROR_INVALID_FUNCTION, ERROR_FILE_NOT_FOUND, ERROR_PATH_NOT_FOUND = 1, 2, 3
-ERROR_ACCESS_DENIED, ERROR_LOCK_VIOLATION, ERROR_NOT_SUPPORTED = 5, 33, 50
+ERROR_ACCESS_DENIED, ERROR_NOT_SUPPORTED = 5, 50
+ERROR_SHARING_VIOLATION, ERROR_LOCK_VIOLATION = 32, 33
+SHARE_ALL, SHARE_ALL_BUT_WRITING = 7, 5
 
-_SHARE_READ_WRITE_DELETE = 7
 _INVALID_HANDLE = HANDLE(-1).value
 _POINTER = c_void_p
 
@@ -59,6 +60,7 @@ DeviceIoControl = _checked(
 )
 FlushFileBuffers = _checked(_kernel.FlushFileBuffers, HANDLE)
 GetConsoleMode = _checked(_kernel.GetConsoleMode, HANDLE, _POINTER)
+GetFinalPath = _checked(_kernel.GetFinalPathNameByHandleW, HANDLE, _POINTER, DWORD, DWORD)
 LockFileEx = _checked(_kernel.LockFileEx, HANDLE, DWORD, DWORD, DWORD, DWORD, _POINTER)
 PeekNamedPipe = _checked(
     _kernel.PeekNamedPipe, HANDLE, _POINTER, DWORD, _POINTER, _POINTER, _POINTER
@@ -95,9 +97,16 @@ _query_file = ctypes.WinDLL("ntdll").NtQueryInformationFile
 _query_file.argtypes = [HANDLE, _POINTER, _POINTER, DWORD, DWORD]
 
 
-def open_file(path: str, access: int, action: int, flags: int = 0, security: object = None) -> int:
+def open_file(
+    path: str,
+    access: int,
+    action: int,
+    flags: int = 0,
+    security: object = None,
+    sharing: int = SHARE_ALL,
+) -> int:
     """A descriptor. Unlike one from os.open, it lets the file be renamed or removed meanwhile."""
-    handle = _create_file(path, access, _SHARE_READ_WRITE_DELETE, security, action, flags, None)
+    handle = _create_file(path, access, sharing, security, action, flags, None)
     if handle == _INVALID_HANDLE:
         error = ctypes.WinError(ctypes.get_last_error())
         error.filename = path

@@ -4,11 +4,12 @@ import errno
 import io
 import msvcrt
 import os
+import re
 import stat
 import sys
-from collections.abc import Callable, Hashable
+from collections.abc import Callable, Hashable, Iterable
 from contextlib import suppress
-from ctypes import byref, c_int64, sizeof
+from ctypes import byref, c_int64, create_unicode_buffer, sizeof
 from ctypes.wintypes import DWORD
 from functools import cache
 
@@ -16,9 +17,7 @@ from bytepair._system.windows import access, api
 
 assert sys.platform == "win32"
 
-_LOCK_EXCLUSIVELY_OR_FAIL = 3
-# Locks here keep readers out too, so this one is on a byte past any file's end.
-_APPEND_LOCK_OFFSET = 1 << 62
+_MAX_PATH = 1 << 15
 _BASIC_INFORMATION, _END_OF_FILE_INFORMATION = 0, 6
 _SET_SPARSE = 0x900C4
 _TICKS_BEFORE_1970, _NANOSECONDS_A_TICK = 116_444_736_000_000_000, 100
@@ -80,7 +79,7 @@ def create_file(path: str, is_private: bool) -> int:
             return api.open_file(path, rights, api.CREATE_NEW)
         except PermissionError:  # a share may let people write, and not change access lists
             return api.open_file(path, api.GENERIC_WRITE, api.CREATE_NEW)
-    with access.attributes_for(access.with_own_access(access.NOBODY)) as private:
+    with access.attributes_for(access.within([])) as private:
         try:
             return api.open_file(path, rights, api.CREATE_NEW, security=private)
         except PermissionError:
@@ -88,10 +87,7 @@ def create_file(path: str, is_private: bool) -> int:
 
 
 def make_folder_like(model: str, path: str) -> None:
-    models_access = access.NOBODY
-    with suppress(OSError):
-        models_access = access.access_of(model)
-    with access.attributes_for(access.with_own_access(models_access, is_folder=True)) as security:
+    with access.attributes_for(access.within([_access_of(model)], is_folder=True)) as security:
         try:
             api.CreateDirectory(path, security)
         except OSError as error:
@@ -99,12 +95,19 @@ def make_folder_like(model: str, path: str) -> None:
             raise
 
 
+def hides_more(model: str, folder: str) -> bool:
+    """Here a folder's list does not keep anyone from a file in it."""
+    return False
+
+
 def copy_permissions(model: str | bytes, target: int) -> None:
-    _copy_access(os.fsdecode(model), target)
+    open_up_to([os.fsdecode(model)], target)
 
 
-def copy_metadata(source: int, before: os.stat_result, target: int) -> None:
-    _copy_access(msvcrt.get_osfhandle(source), target)
+def copy_metadata(
+    source: int, before: os.stat_result, target: int, limits: Iterable[str | int] = ()
+) -> None:
+    open_up_to([source, *limits], target)
     information = api.BasicInformation(
         accessed=before.st_atime_ns // _NANOSECONDS_A_TICK + _TICKS_BEFORE_1970,
         written=before.st_mtime_ns // _NANOSECONDS_A_TICK + _TICKS_BEFORE_1970,
@@ -116,11 +119,16 @@ def copy_metadata(source: int, before: os.stat_result, target: int) -> None:
         api.SetFileInformation(handle, _BASIC_INFORMATION, byref(information), size)
 
 
-def _copy_access(source: str | int, target: int) -> None:
+def open_up_to(limits: Iterable[str | int], target: int) -> None:
+    files = [limit for limit in limits if not os.path.isdir(limit)]
     with suppress(OSError):
-        access.set_access(
-            msvcrt.get_osfhandle(target), access.with_own_access(access.access_of(source))
-        )
+        access.set_access(msvcrt.get_osfhandle(target), access.within([*map(_access_of, files)]))
+
+
+def _access_of(file: str | int) -> str:
+    with suppress(OSError):
+        return access.access_of(file if isinstance(file, str) else msvcrt.get_osfhandle(file))
+    return access.NOBODY
 
 
 def _is_read_only(status: os.stat_result) -> bool:
@@ -198,14 +206,7 @@ def is_appending(descriptor: int) -> bool:
     return stat.S_ISREG(os.fstat(descriptor).st_mode)
 
 
-def set_append_lock(descriptor: int, wanted: bool) -> bool:
-    handle, place = msvcrt.get_osfhandle(descriptor), api.Overlapped(offset=_APPEND_LOCK_OFFSET)
-    try:
-        if wanted:
-            api.LockFileEx(handle, _LOCK_EXCLUSIVELY_OR_FAIL, 0, 1, 0, byref(place))
-            os.lseek(descriptor, 0, os.SEEK_END)  # `>>` went there only when it opened the file
-        else:
-            api.UnlockFileEx(handle, 0, 1, 0, byref(place))
-    except OSError as error:
-        return error.winerror != api.ERROR_LOCK_VIOLATION
-    return True
+def path_of(descriptor: int) -> str:
+    path = create_unicode_buffer(_MAX_PATH)
+    api.GetFinalPath(msvcrt.get_osfhandle(descriptor), path, len(path), 0)
+    return re.sub(r"^\\\\\?\\(?=.:)", "", path.value)  # the prefix that turns parsing off

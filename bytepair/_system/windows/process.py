@@ -17,7 +17,7 @@ if TYPE_CHECKING:
 
 assert sys.platform == "win32"
 
-FATAL_SIGNALS = (signal.SIGINT, signal.SIGBREAK, signal.SIGTERM)
+STOP_SIGNALS = FATAL_SIGNALS = (signal.SIGINT, signal.SIGBREAK, signal.SIGTERM)
 CAN_FORK = False
 TAR_PROGRAM_OPTION = "--use-compress-program"  # to the tar of Windows, -I means something else
 

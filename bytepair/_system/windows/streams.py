@@ -56,7 +56,7 @@ def can_seek(file: IO[bytes]) -> bool:
 
 def _has_input(descriptor: int) -> bool:
     if not _is_pipe(descriptor):
-        return not is_terminal(descriptor)  # nothing says whether a whole line has been typed
+        return not is_terminal(descriptor) or bool(msvcrt.kbhit())  # a line has been begun
     try:
         api.PeekNamedPipe(
             msvcrt.get_osfhandle(descriptor), None, 0, None, byref(size := DWORD()), None

@@ -9,7 +9,7 @@ from bytepair._cli.commands.bench.report import show_results
 from bytepair._cli.commands.bench.samples import default_samples, read_sample
 from bytepair._cli.display.messages import Refusal, UsageError
 from bytepair._cli.files.inputs import input_identities
-from bytepair._cli.files.outputs import open_output
+from bytepair._cli.files.outputs import open_output, refuse_printing_into
 from bytepair._format.levels import LEVELS, checked_level, checked_threads
 from bytepair._system.resources import usable_cores
 
@@ -52,6 +52,7 @@ def run_bench(
 
         picture_format = plot_format(plot)
 
+    refuse_printing_into(names)
     results: list[Result] = []
     for sample in map(read_sample, names) if names else default_samples():
         if records:

@@ -21,6 +21,7 @@ from bytepair._cli.files.inputs import (
     load_vocabulary,
     output_identities,
 )
+from bytepair._cli.files.outputs import refuse_printing_into
 from bytepair._cli.files.walk import SEPARATORS, is_folder, walk
 from bytepair._cli.job import DECOMPRESS, Job
 from bytepair._errors import BytepairError, DamageError, TruncatedError
@@ -43,6 +44,9 @@ _SELECTED, _NONE_SELECTED, _TROUBLE = 0, 1, 2
 def grep(arguments: list[str]) -> int:
     request = Request(arguments)
     request.operands = [name for word in request.operands for name in expand_wildcards(word)]
+    walks = "-r" in request.given
+    named = request.operands or [STANDARD] * (not walks)
+    refuse_printing_into([*named, *request.pattern_files, request.vocabulary], walks)
     with ExitStack() as stack:
         patterns = None
         if request.pattern_files:

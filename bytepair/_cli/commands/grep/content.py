@@ -32,7 +32,8 @@ class _Rejoined(Source):
 
 def content_of(source: Input, settings: Settings) -> Iterator[Bytes] | None:
     """None if it is a plain file that grep can read for itself."""
-    start = b""
+    start, reader = b"", FrameReader(settings.vocabulary)
+    live_end = source.allowing_live_end(reader)
     # No magic number holds a newline, and a live log may have no more than one short line.
     while len(start) < SIGNATURE_SIZE and b"\n" not in start:
         if not (piece := source.read_some(SIGNATURE_SIZE - len(start))):
@@ -40,9 +41,14 @@ def content_of(source: Input, settings: Settings) -> Iterator[Bytes] | None:
         start += piece
     if start.startswith(MAGIC) or has_suffix(source.name):
         check_magic(start, 0)
-        reader = FrameReader(settings.vocabulary)
-        frames = read_frames(_Rejoined(start, source), reader, tell_pauses=settings.threads > 1)
-        return (chunk for _, chunk in decode_frames(frames, ChunkCoder(settings)))
+
+        def chunks() -> Iterator[Bytes]:
+            rest = _Rejoined(start, source)
+            frames = read_frames(rest, reader, tell_pauses=settings.threads > 1)
+            with live_end:
+                yield from (chunk for _, chunk in decode_frames(frames, ChunkCoder(settings)))
+
+        return chunks()
     if name := other_format(start):
         raise Refusal(f"{source.name} is {name} data, which bytepair cannot search")
     if source.is_regular and source.seekable:

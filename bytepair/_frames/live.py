@@ -1,0 +1,206 @@
+"""Files that are still being written, or whose writer died. These are all the rules:
+
+1. Every writer of a regular file holds its WriterLock while it has a stream open there.
+2. A file with no end record is *live* while that lock is held, and otherwise *cut*. Commands that
+   look into a log read a live file up to its last whole frame, and fail at the end of a cut one.
+3. An appender takes the lock, and then ends a cut stream if its last frame is whole. It refuses,
+   and changes nothing, if a frame is torn, if the file needs another vocabulary, or if the file
+   has no end and no lock can show that its writer is dead.
+4. An append that fails is cut back to its last flush, or else to the old end, and its stream is
+   ended. With no room for the end it leaves whole frames, which rule 3 ends.
+"""
+
+import io
+import os
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager, suppress
+from typing import IO
+
+from bytepair._errors import BytepairError, TruncatedError
+from bytepair._frames.ending import NeedsMendingError, missing_end
+from bytepair._frames.reader import FrameReader
+from bytepair._frames.seek import streams_from_end
+from bytepair._frames.settings import Settings
+from bytepair._frames.writer import FrameWriter
+from bytepair._system import can_seek, has_writer, is_open_for_writing, version
+from bytepair._system.buffers import Bytes
+from bytepair._system.reopening import name_of, reader_of
+from bytepair._system.sinks import flush_all, write_all
+from bytepair._system.sources import FileSource
+from bytepair._system.writer_lock import WriterLock
+
+
+class Snapshot:
+    """A regular file's size at one moment, and whether it was live then."""
+
+    def __init__(self, descriptor: int) -> None:
+        self.size, self.is_live = -1, False
+        # A size that changed around the look at the lock could be a finished writer's half.
+        while not self.is_live and self.size != (size := os.fstat(descriptor).st_size):
+            self.size = size
+            # An appender takes no lock before its first frame.
+            self.is_live = has_writer(descriptor) or (not size and is_open_for_writing(descriptor))
+
+    @contextmanager
+    def allowing_no_end(self, reader: FrameReader) -> Iterator[None]:
+        """The block may meet the end of the file within a stream that is live, or began since."""
+        try:
+            yield
+        except TruncatedError:
+            if not (self.is_live or reader.header_position >= self.size > 0):
+                raise
+
+
+class StreamSink:
+    """Takes one stream to a file. Call close() whether or not the stream was finished."""
+
+    def __init__(self, file: IO[bytes], owns_file: bool = False) -> None:
+        self.file, self.lock = file, WriterLock(file, owns_file)
+
+    def claim(self) -> None:
+        """Become the file's one writer. The first write does this."""
+        if self.lock.descriptor is not None:
+            self.lock.acquire()
+
+    def write(self, data: Bytes) -> None:
+        self.claim()
+        write_all(self.file, bytes(data))  # some files take no other type
+
+    def flush(self, is_finished: bool = False) -> None:
+        """Keep all that was written, which must end with a whole frame."""
+        if hasattr(self.file, "flush"):
+            flush_all(self.file)
+
+    def close(self) -> None:
+        self.lock.release()
+
+
+class AppendingSink(StreamSink):
+    """Adds the stream after those that the file holds."""
+
+    # The file that was finished last, with its vocabulary. `c -c *` need not check it each time.
+    _known_whole: object = None
+
+    def __init__(self, file: IO[bytes], settings: Settings, owns_file: bool = False) -> None:
+        super().__init__(file, owns_file)
+        self._settings, self._is_claimed = settings, False
+        # Positions: where this stream starts, and where a failure cuts it back to.
+        self._start = 0
+        self._kept: int | None = None
+        # A file in the middle of another's stream has no end to check, until that is finished.
+        if self.lock.try_acquire():
+            try:
+                self._go_to_end()
+            finally:
+                self.lock.release()
+
+    def claim(self) -> None:
+        if not self._is_claimed:
+            self.lock.acquire()
+            self._is_claimed = True
+            if (end := self._go_to_end()) is not None:
+                self._start = self._kept = end
+
+    def write(self, data: Bytes) -> None:
+        try:
+            super().write(data)
+        except OSError:
+            self._cut_back()  # now, since the owner may be killed before it closes
+            raise
+
+    def flush(self, is_finished: bool = False) -> None:
+        super().flush()
+        if self._kept is not None:
+            self._kept = None if is_finished else self.file.tell()
+            if is_finished:
+                AppendingSink._known_whole = self._state()
+
+    def close(self) -> None:
+        try:
+            self._cut_back()
+        finally:
+            super().close()
+
+    def follows_text(self) -> bool:
+        """Whether the streams before this one hold anything. It is claimed first."""
+        self.claim()
+        with suppress(BytepairError), self._source() as source:
+            if source is not None and self._start:
+                return any(stream.original_size for stream in streams_from_end(source))
+        return self._start > 0
+
+    def _state(self) -> object:
+        descriptor = self.lock.descriptor
+        return descriptor and (version(os.fstat(descriptor)), self._settings.vocabulary)
+
+    def _go_to_end(self) -> int | None:
+        """The size of the file, once its last stream is ended. None if it cannot seek."""
+        try:
+            if not can_seek(self.file):
+                return None
+            self.file.seek(0, io.SEEK_END)
+        except (AttributeError, ValueError):  # gzip's writers can seek, but not from the end
+            return None
+        # A buffer would keep the bytes of a failed write, and write them after the cut.
+        if type(self.file) in (io.BufferedWriter, io.BufferedRandom):
+            self.file = self.file.raw  # type: ignore[attr-defined]
+        if self.file.tell() and (self._state() or object()) != self._known_whole:
+            self._end_last_stream(0)
+        return self.file.tell()
+
+    def _end_last_stream(self, start: int) -> None:
+        """`start` is where a stream starts: none before it is looked at."""
+        with self._source(start) as source:
+            if source is None:
+                return
+            try:
+                end = missing_end(source, self._settings, is_writer_dead=self.lock.is_proof)
+            except NeedsMendingError as refusal:
+                raise refusal.with_advice(name_of(self.file), self._settings) from None
+        size = self.file.tell()
+        try:
+            write_all(self.file, end)
+        except OSError:
+            self._truncate(size)
+            raise
+
+    def _cut_back(self) -> None:
+        kept, self._kept = self._kept, None
+        # The error that matters is the one that ended the append.
+        with suppress(AttributeError, OSError, ValueError, BytepairError):
+            if kept is not None and kept <= self.file.seek(0, io.SEEK_END):
+                self._truncate(kept)
+                if kept > self._start:
+                    self.lock.is_proof = True  # this writer is the stream's own
+                    self._end_last_stream(self._start)
+
+    def _truncate(self, size: int) -> None:
+        self.file.truncate(size)
+        self.file.seek(size)
+
+    @contextmanager
+    def _source(self, start: int = 0) -> Iterator[FileSource | None]:
+        """What the file holds from `start`, if that can be read. It is left at its end."""
+        with reader_of(self.file) as reader:
+            try:
+                if reader is not None:
+                    reader.seek(start)
+                yield None if reader is None else FileSource(reader)
+            finally:
+                self.file.seek(0, io.SEEK_END)
+
+
+class TextAppender(FrameWriter):
+    """Leaves a byte order mark out of its stream's start, unless that starts the original too."""
+
+    def __init__(self, sink: AppendingSink, settings: Settings) -> None:
+        super().__init__(sink.write, settings)
+        self._follows_text: Callable[[], bool] = sink.follows_text
+        self.byte_order_mark = b""
+
+    def _submit(self, chunk: Bytes) -> None:
+        mark, self.byte_order_mark = self.byte_order_mark, b""
+        if mark and chunk[: len(mark)] == mark and self._follows_text():
+            chunk = chunk[len(mark) :]
+        if chunk:
+            super()._submit(chunk)

@@ -1,0 +1,43 @@
+"""Reading a file that was opened only for writing, as `>>` opens it."""
+
+import io
+import os
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
+from typing import IO
+
+from bytepair._system import has_record_lock, path_of
+
+
+def name_of(file: IO[bytes]) -> str:
+    """For messages."""
+    if isinstance(name := getattr(file, "name", None), str | bytes) and os.path.isfile(name):
+        return os.fsdecode(name)
+    with suppress(AttributeError, OSError):
+        return os.path.realpath(path_of(file.fileno()))
+    return "FILE"
+
+
+@contextmanager
+def reader_of(file: IO[bytes]) -> Iterator[IO[bytes] | None]:
+    """A file with the same content, perhaps this one; or None, for a kind that cannot be read."""
+    # fsspec's files all claim to be readable.
+    if getattr(file, "mode", None) not in ("ab", "wb") and getattr(file, "readable", bool)():
+        yield file
+    elif not (isinstance(file, io.FileIO) and os.path.isfile(path := path_of(file.fileno()))):
+        yield None
+    else:
+        try:
+            reader = io.FileIO(path)
+        except OSError as error:
+            cause = f"cannot append, since its end cannot be checked: {error.strerror}"
+            raise OSError(error.errno, cause, name_of(file)) from None
+        try:
+            yield reader
+        finally:
+            if has_record_lock(file.fileno()):  # closing any descriptor would end the caller's lock
+                from weakref import finalize
+
+                finalize(file, reader.close)
+            else:
+                reader.close()
