@@ -4,7 +4,6 @@ import gzip
 import json
 import os
 import sys
-from pathlib import Path
 
 import pytest
 import zstandard
@@ -106,8 +105,9 @@ def test_tail(start):
     write, follow = recipe("tail -f").splitlines()
     program, *arguments = write.partition(" | ")[0].split()
     source = start(*arguments, program=program)
-    start(*write.partition(" | bytepair ")[2].split(), stdin=source.stdout)
-    wait_for(Path("app.log.bpe").exists)
+    options, _, name = write.partition(" | bytepair ")[2].partition(" >> ")
+    with open(name, "ab") as log:
+        start(*options.split(), stdin=source.stdout, stdout=log)
     reader = start(*follow.split()[1:])
     read_until(reader.stdout, b"one\n".__eq__)
     with open("app.log", "ab") as log:
