@@ -1,7 +1,7 @@
 """Many records or texts in few calls to C."""
 
-from collections.abc import Callable, Iterable
-from contextlib import closing
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import closing, suppress
 from functools import partial
 from typing import Any, TypeVar
 
@@ -31,6 +31,15 @@ def _blaming(noun: str, index: int, function: Callable[[Item], Result], item: It
         raise type(error)(f"{noun} {index}: {error}") from None
 
 
+def _snapshots(items: Iterable[Any], as_bytes: Callable[[Any], bytes]) -> Iterator[Any]:
+    """An iterator may refill one buffer, so each item is copied before the next is asked for."""
+    for item in items:
+        if type(item) is not bytes and type(item) is not str:
+            with suppress(TypeError):  # it is raised again in its turn
+                item = as_bytes(item)
+        yield item
+
+
 def map_in_batches(
     noun: str,
     items: Iterable[Any],
@@ -43,7 +52,7 @@ def map_in_batches(
     """`do_many` stops short at an item that is at fault, and `do_one` raises that item's error."""
     threads = checked_threads(threads)
     refuse_single_text(items, f"{noun}s")
-    inputs = tuple(items)
+    inputs = tuple(items if type(items) in (list, tuple) else _snapshots(items, as_bytes))
     total_size, are_bytes = _core.measure_items(inputs)
 
     def work(start: int, stop: int) -> list[Result]:
