@@ -14,7 +14,7 @@ from typing import TYPE_CHECKING, Self
 from bytepair import _core
 from bytepair._errors import UnusableInputError
 from bytepair._format.container import MAX_CHUNK_SIZE
-from bytepair._system.atomic import replace_file
+from bytepair._system.replacing import is_public, replace_file
 from bytepair._system.sources import read_file
 from bytepair._vocabulary.batches import map_in_batches, refuse_single_text
 from bytepair._vocabulary.export import model_json
@@ -53,6 +53,7 @@ class Tokenizer:
     _source: Source | None
     _loaded: _core.LoadedTokenizer
     _size: int
+    _is_private = False  # its tokens are text from a file that not everyone may read
 
     def __init__(self) -> None:
         raise TypeError("make a Tokenizer with train() or load()")
@@ -75,11 +76,20 @@ class Tokenizer:
         """
         refuse_single_text(texts, "texts")
         trainer = WordTrainer(size, split, special, threads)
-        trainer.count(map(reads_of, texts))
+        is_private = False
+
+        def reads(text: str | Buffer | os.PathLike[str]) -> Iterator[bytes]:
+            nonlocal is_private
+            is_private |= isinstance(text, os.PathLike) and not is_public(text)
+            return reads_of(text)
+
+        trainer.count(map(reads, texts))
         if forgotten := trainer.word_totals()[1]:
             message = f"the distinct words passed their limit: {forgotten} rare ones were forgotten"
             warnings.warn(message, RuntimeWarning, stacklevel=2)
-        return cls._from_model(trainer.train(), None)
+        self = cls._from_model(trainer.train(), None)
+        self._is_private = is_private
+        return self
 
     @classmethod
     def load(
@@ -97,7 +107,9 @@ class Tokenizer:
         if not (special is None or isinstance(special, Mapping)):
             raise TypeError(f"special must map tokens to ids, not be a {type(special).__name__}")
         content = read_file(path, MAX_FILE_SIZE)
-        return cls._from_source(content, split, None if special is None else dict(special))
+        self = cls._from_source(content, split, None if special is None else dict(special))
+        self._is_private = not is_public(path)
+        return self
 
     @classmethod
     def _from_source(
@@ -115,7 +127,7 @@ class Tokenizer:
 
     def save(self, path: StrOrBytesPath) -> None:
         """Write a tokenizer.json. One that was loaded is written as it was."""
-        replace_file(os.fspath(path), self._json())
+        replace_file(os.fspath(path), self._json(), self._is_private)
 
     def encode(self, text: str | Buffer, *, special: bool = False) -> list[int]:
         """The text's ids, with none added. Special tokens in it stay text unless `special`."""

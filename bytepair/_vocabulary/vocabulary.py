@@ -13,8 +13,8 @@ from bytepair import _core
 from bytepair._errors import BytepairError, UnusableInputError
 from bytepair._format.container import MAX_CHUNK_SIZE, VOCABULARY_ID_SIZE
 from bytepair._format.levels import checked_max_size
-from bytepair._system.atomic import replace_file
 from bytepair._system.buffers import byte_view
+from bytepair._system.replacing import is_public, replace_file
 from bytepair._system.sources import read_file
 from bytepair._vocabulary.file import MAX_FILE_SIZE, parse_vocabulary
 
@@ -38,6 +38,7 @@ class Vocabulary:
     _file: bytes
     _size: int
     _loaded: _core.LoadedVocabulary
+    _is_private = False  # its tokens are text from a file that not everyone may read
 
     def __init__(self) -> None:
         raise TypeError("make a Vocabulary with train(), load() or from_bytes()")
@@ -68,7 +69,9 @@ class Vocabulary:
     @classmethod
     def load(cls, path: StrOrBytesPath) -> Self:
         """Read a .bpv file."""
-        return cls.from_bytes(read_file(path, MAX_FILE_SIZE))
+        self = cls.from_bytes(read_file(path, MAX_FILE_SIZE))
+        self._is_private = not is_public(path)
+        return self
 
     def to_bytes(self) -> bytes:
         """The content of a .bpv file."""
@@ -76,13 +79,13 @@ class Vocabulary:
 
     def save(self, path: StrOrBytesPath) -> None:
         """Write a .bpv file."""
-        replace_file(os.fspath(path), self._file)
+        replace_file(os.fspath(path), self._file, self._is_private)
 
     def export(self, path: StrOrBytesPath) -> None:
         """Write a Hugging Face tokenizer.json that gives the same ids as encode()."""
         from bytepair._vocabulary.export import tokenizer_json
 
-        replace_file(os.fspath(path), tokenizer_json(self._loaded.merges()))
+        replace_file(os.fspath(path), tokenizer_json(self._loaded.merges()), self._is_private)
 
     @cached_property
     def id(self) -> str:
