@@ -1,6 +1,7 @@
 """Teaching other libraries the suffix. Nothing of theirs is imported until it is asked for."""
 
 import os
+from collections.abc import Iterator
 from contextlib import ExitStack, suppress
 from typing import IO, Any
 
@@ -48,6 +49,7 @@ def _teach_shutil() -> None:
     import shutil
 
     description = "tar file compressed with bytepair"
+    _make_tar.supports_root_dir = True  # type: ignore[attr-defined]
     shutil.register_archive_format(_TAR_NAME, _make_tar, description=description)
     if not any(_TAR_SUFFIX in suffixes for _, suffixes, _ in shutil.get_unpack_formats()):
         shutil.register_unpack_format(_TAR_NAME, [_TAR_SUFFIX], _unpack_tar, None, description)
@@ -76,14 +78,21 @@ def _make_tar(
     base_name: str | os.PathLike[str],
     base_dir: str,
     *,
+    root_dir: str | os.PathLike[str] | None = None,
     owner: str | None = None,
     group: str | None = None,
     dry_run: bool = False,
     **_: object,
 ) -> str:
+    import shutil
     import tarfile
 
-    def set_owner(member: tarfile.TarInfo) -> tarfile.TarInfo:
+    from bytepair._system.atomic import is_temporary_name
+    from bytepair._system.replacing import replacing
+
+    def adjusted(member: tarfile.TarInfo) -> tarfile.TarInfo | None:
+        if is_temporary_name(os.path.basename(member.name)):  # such as this archive
+            return None
         if owner is not None and user_id is not None:
             member.uname, member.uid = owner, user_id
         if group is not None and group_id is not None:
@@ -93,12 +102,26 @@ def _make_tar(
     name = os.fspath(base_name) + _TAR_SUFFIX
     user_id = None if owner is None else user_number(owner)
     group_id = None if group is None else group_number(group)
+    top = os.path.join(root_dir or "", base_dir)
+    if os.path.exists(name) and os.path.samefile(top, name):
+        raise shutil.SameFileError(f"{name} is also the input, so it cannot be the output")
     if not dry_run:
         os.makedirs(os.path.dirname(name) or os.curdir, exist_ok=True)
-        # Given the name, tarfile leaves the archive out of itself.
-        with BytepairFile(name, "w") as file, tarfile.open(name, "w", file) as archive:
-            archive.add(base_dir, filter=set_owner)
-    return name
+        with (
+            replacing(name, _tree(top)) as output,
+            BytepairFile(output, "w") as file,
+            tarfile.open(name, "w", file) as archive,  # given the name, it leaves the old one out
+        ):
+            archive.add(top, base_dir, filter=adjusted)
+    return name if root_dir is None else os.path.abspath(name)
+
+
+def _tree(path: str) -> Iterator[str]:
+    """All that tar reads there. It follows no link."""
+    if not os.path.islink(path):
+        yield path
+        for name in os.listdir(path) if os.path.isdir(path) else ():
+            yield from _tree(os.path.join(path, name))
 
 
 def _unpack_tar(name: str, folder: str, **options: Any) -> None:
@@ -111,7 +134,7 @@ def _unpack_tar(name: str, folder: str, **options: Any) -> None:
             archive = tarfile.TarFile(fileobj=file)
         except (tarfile.TarError, BytepairError) as error:
             raise shutil.ReadError(f"{name} is not a {_TAR_SUFFIX} archive: {error}") from None
+        while file.read(MIB):  # verify it all, before a part of a member can replace a whole file
+            pass
         with archive:
             archive.extractall(folder, **options)
-        while file.read(MIB):  # tar stops at its own end mark, and would miss a cut after that
-            pass

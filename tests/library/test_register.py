@@ -105,3 +105,40 @@ def test_shutil(tmp_path):
             shutil.unpack_archive(name, "copy")
     """
     check(code, tmp_path)
+
+
+def test_make_archive_loses_and_leaks_nothing(tmp_path):
+    code = """
+        import os, shutil, sys, tarfile
+        from unittest.mock import patch
+        sys.modules.update(dict.fromkeys(["fsspec", "joblib", "smart_open"]))
+        bytepair.register()
+        os.umask(0o022)
+        Path("src").mkdir()
+        Path("src/a").write_bytes(DATA)
+        if sys.version_info >= (3, 12):  # before that, shutil itself changes the folder
+            os.chdir = None
+        def check_mode(name, expected):
+            mode = os.stat(shutil.make_archive(name, "bpetar", "src")).st_mode & 0o777
+            assert mode == expected or sys.platform == "win32"
+        check_mode("old", 0o644)
+        os.chmod("old.tar.bpe", 0o640)
+        check_mode("old", 0o640)
+        os.chmod("src/a", 0o600)
+        check_mode("old", 0o600)
+        check_mode("new", 0o600)
+
+        before = {path: path.read_bytes() for path in Path().glob("*.*")}
+        for name in "old", "other":
+            with patch("tarfile.copyfileobj", side_effect=OSError), pytest.raises(OSError):
+                shutil.make_archive(name, "bpetar", "src")
+        with pytest.raises(shutil.SameFileError):
+            shutil.make_archive("old", "bpetar", base_dir="old.tar.bpe")
+        assert {path: path.read_bytes() for path in Path().glob("*.*")} == before
+
+        Path("cut.tar.bpe").write_bytes(before[Path("old.tar.bpe")][:-1])
+        with pytest.raises(bytepair.TruncatedError):
+            shutil.unpack_archive("cut.tar.bpe", "copy", filter="data")
+        assert not Path("copy").exists()
+    """
+    check(code, tmp_path)
