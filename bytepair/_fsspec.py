@@ -6,7 +6,14 @@ import shutil
 import tempfile
 import weakref
 from collections.abc import Callable, Hashable, Iterator
-from contextlib import AbstractContextManager, ExitStack, closing, contextmanager, suppress
+from contextlib import (
+    AbstractContextManager,
+    ExitStack,
+    closing,
+    contextmanager,
+    nullcontext,
+    suppress,
+)
 from functools import cache, partial
 from typing import IO, Any
 
@@ -33,6 +40,7 @@ from bytepair._system import identity, make_folder_like, version
 from bytepair._system.buffers import byte_view
 from bytepair._system.remote import BLOCK_SIZE, RemoteFile
 from bytepair._system.replacing import is_public, replacing
+from bytepair._system.sinks import write_all
 from bytepair._system.sources import FileSource
 from bytepair._vocabulary.vocabulary import Vocabulary
 
@@ -411,17 +419,20 @@ class BytepairFileSystem(ChainedFileSystem):  # type: ignore[misc]
         **options: Any,
     ) -> None:
         rpath = self._strip_protocol(rpath)
-        sources = _on_disk(self._target, rpath)
-        if outfile is not None or isfilelike(lpath):
-            super().get_file(rpath, lpath if outfile is None else outfile, callback, **options)
-            return
-        _refuse_overlap(self._target, _DISK, [(rpath, lpath := _DISK._strip_protocol(lpath))])
-        if self.isdir(rpath):
-            _make_folder(lpath, sources)
-            return
-        os.makedirs(os.path.dirname(lpath), exist_ok=True)
-        with replacing(lpath, sources) as file:
-            super().get_file(rpath, file, callback, **options)
+        output: AbstractContextManager[Any] = nullcontext(lpath if outfile is None else outfile)
+        if outfile is None and not isfilelike(lpath):
+            lpath, sources = _DISK._strip_protocol(lpath), _on_disk(self._target, rpath)
+            _refuse_overlap(self._target, _DISK, [(rpath, lpath)])
+            if self.isdir(rpath):
+                _make_folder(lpath, sources)
+                return
+            os.makedirs(os.path.dirname(lpath), exist_ok=True)
+            output = replacing(lpath, sources)
+        with self.open(rpath, "rb", **options) as source, output as file:
+            callback.set_size(getattr(source, "size", None))
+            while data := source.read(self.blocksize):
+                write_all(file, data)
+                callback.relative_update(len(data))
 
     def put_file(
         self,

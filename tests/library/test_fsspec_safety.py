@@ -1,5 +1,6 @@
 """No method of `bytepair::` loses a file, or shows it to more people."""
 
+import io
 import os
 import shutil
 import threading
@@ -271,3 +272,9 @@ def test_blockcache_keeps_nothing_of_a_failed_read(tmp_path):
 def test_blockcache_beneath():
     with fsspec.open(f"bytepair::blockcache::file://{url_path(Path.cwd(), 'file')}/a") as file:
         assert file.read() == b"a"
+
+
+def test_get_into_an_open_file(fs):
+    fs.get_file("a", file := io.BytesIO())
+    fs.get_file("b", None, outfile=file)
+    assert file.getvalue() == b"ab"
