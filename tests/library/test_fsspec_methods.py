@@ -118,7 +118,8 @@ OF_STORES = {
     "pipe": lambda fs, top: fs.pipe({f"{top}/a.bpe": b"changed", f"{top}/d.bpe": b"new"}),
     "pipe-exists": lambda fs, top: fs.pipe_file(f"{top}/b.bpe", b"", mode="create"),
     "write_text": lambda fs, top: fs.write_text(f"{top}/d.bpe", "é", encoding="utf-8"),
-    "append": lambda fs, top: (append(fs, f"{top}/b.bpe"), append(fs, f"{top}/d.bpe")),
+    "append": lambda fs, top: append(fs, f"{top}/b.bpe"),
+    "append-new": lambda fs, top: append(fs, f"{top}/d.bpe"),
     "touch": lambda fs, top: (fs.touch(f"{top}/b.bpe"), fs.touch(f"{top}/d.bpe", truncate=False)),
     "transaction": lambda fs, top: write_in_transaction(fs, f"{top}/d.bpe"),
 }
@@ -174,6 +175,9 @@ def check(case, target, plain_target, tmp_path, monkeypatch):
 @pytest.mark.parametrize("target", ["file", "relative-file", "memory", "relative-memory"])
 @pytest.mark.parametrize("case", CASES)
 def test_a_store(case, target, tmp_path, monkeypatch):
+    is_old = tuple(map(int, fsspec.__version__.split(".")[:2])) < (2026, 7)
+    if is_old and case == "append-new" and "memory" in target:
+        pytest.skip("this fsspec's memory:// appends only to a file that exists")
     check(case, target, target, tmp_path, monkeypatch)
 
 

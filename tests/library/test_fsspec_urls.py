@@ -253,6 +253,7 @@ def test_an_appender_counts_from_the_original_s_start(folder):
 
 
 def test_appended_text_has_no_second_byte_order_mark(folder):
+    put(f"{folder}/b.bpe", b"")
     for word in "one", "two":
         put(f"bytepair::{folder}/b.bpe", word, "at", encoding="utf-16")
     assert get(f"bytepair::{folder}/b.bpe") == "onetwo".encode("utf-16")
