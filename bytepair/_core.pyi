@@ -10,6 +10,9 @@ _Result = TypeVar("_Result")
 def codecs() -> list[tuple[int, str]]:
     """Each kind of frame, with its name."""
 
+def levels() -> list[tuple[int, int, int, bool]]:
+    """Each level, with its chunk size, its memory factor and whether it is classic."""
+
 def cut_by_content(data: Buffer, shortest: int, /) -> int:
     """Where to end a chunk: from `shortest` to the data's length, as the bytes there decide."""
 

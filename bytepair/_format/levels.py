@@ -4,11 +4,11 @@ import operator
 import sys
 from typing import NamedTuple
 
+from bytepair import _core
 from bytepair._format.container import MAX_CHUNK_SIZE
 
 MIB = 1 << 20
 DEFAULT_LEVEL = 2
-LAST_CLASSIC_LEVEL = 3
 MAX_THREADS = 256
 # However many threads decode, the originals of the frames in hand add up to no more than this.
 MAX_DECODING_QUEUE = 64 * MIB
@@ -18,19 +18,12 @@ class Level(NamedTuple):
     chunk_size: int
     # The most that one thread needs, with its queue, for each byte of a chunk.
     memory_factor: int
+    is_classic: bool
 
 
-LEVELS = {
-    1: Level(MIB, 6),
-    2: Level(MIB, 6),
-    3: Level(MIB, 6),
-    4: Level(MIB, 40),
-    5: Level(MIB, 40),
-    6: Level(2 * MIB, 40),
-    7: Level(4 * MIB, 40),
-    8: Level(8 * MIB, 40),
-    9: Level(8 * MIB, 40),
-}
+# The table is in bytepair/_native/common/levels.c.
+LEVELS = {row[0]: Level(*row[1:]) for row in _core.levels()}
+LAST_CLASSIC_LEVEL = max(number for number, level in LEVELS.items() if level.is_classic)
 
 
 def checked_integer(name: str, value: int, lowest: int, highest: int) -> int:

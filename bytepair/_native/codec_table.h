@@ -18,8 +18,6 @@ extern const Codec codecs[];
 /* NULL if there is none. */
 const Codec *codec_of_kind(unsigned kind);
 
-enum { FIRST_LEVEL = 1, LAST_CLASSIC_LEVEL = 3, LAST_LEVEL = 9 };
-
 /* As an Encoder, but it also chooses the kind of frame. */
 Status encode_chunk(Workspace *workspace, unsigned level, bool may_shape, const uint8_t *in,
                     size_t size, Sink *sink, unsigned *kind);

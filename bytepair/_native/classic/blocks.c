@@ -1,19 +1,6 @@
 #include "blocks.h"
 
-enum { MAX_BLOCK_SIZE = 128 << 10 };
-
-/* An Effort is a sample size and a closeness. */
-static const struct {
-    size_t block_size;
-    Effort effort;
-    bool searches; /* for the best boundaries between blocks */
-} levels[] = {
-    [1] = {MAX_BLOCK_SIZE, {2048, 6}, false},
-    [2] = {MAX_BLOCK_SIZE / 2, {4096, 8}, false},
-    [3] = {MAX_BLOCK_SIZE, {MAX_SAMPLE, 15}, true},
-};
-
-static const Effort trial_effort = {4096, 8};
+static const MergeEffort trial_effort = {4096, 8};
 
 typedef struct {
     const Kernel *kernel;
@@ -64,7 +51,7 @@ static Status put_if_smaller(Writer *writer, const Block *block, const uint8_t *
 
 /* Levels 1 and 2: a block ends at a fixed size, or when few values are left for rules. */
 static Status write_greedily(Writer *writer, const uint8_t *in, const uint8_t *end,
-                             size_t block_size, Effort effort)
+                             size_t block_size, MergeEffort effort)
 {
     enum { MAX_VALUES = 190, MAX_SKIP = 8192 };
     while (in < end) {
@@ -72,8 +59,9 @@ static Status write_greedily(Writer *writer, const uint8_t *in, const uint8_t *e
         size_t size = MIN((size_t)(end - in), block_size);
         size = collect_values(writer->kernel, in, size, MAX_VALUES, &used);
         /* A block that was cut short has few values to hand out, and its best pairs stand out. */
-        Effort scaled =
-            size < block_size / 4 ? (Effort){effort.sample_size / 4, effort.closeness} : effort;
+        MergeEffort scaled = size < block_size / 4
+                                 ? (MergeEffort){effort.sample_size / 4, effort.closeness}
+                                 : effort;
         TRY(put_if_smaller(writer, merge_block(writer->merger, in, size, &used, scaled), in, size));
         in += size;
         /* The longer nothing has shrunk, the more is passed over untried. */
@@ -83,9 +71,9 @@ static Status write_greedily(Writer *writer, const uint8_t *in, const uint8_t *e
     return OK;
 }
 
-enum { MIN_PIECE = 512, MAX_PIECES = MAX_BLOCK_SIZE / MIN_PIECE, STARVED_RULES = 32 };
+enum { MIN_PIECE = 512, MAX_PIECES = MAX_CLASSIC_BLOCK / MIN_PIECE, STARVED_RULES = 32 };
 
-static const Block *merge_whole(Writer *writer, const uint8_t *in, size_t size, Effort effort)
+static const Block *merge_whole(Writer *writer, const uint8_t *in, size_t size, MergeEffort effort)
 {
     ByteSet used;
     collect_values(writer->kernel, in, size, 256, &used);
@@ -126,7 +114,7 @@ static size_t search_halves(Writer *writer, Piece whole, Piece *pieces, size_t *
 
 /* Level 3: quick trials find the boundaries, then each block is merged with care. */
 static Status write_searching(Writer *writer, const uint8_t *in, const uint8_t *end,
-                              size_t block_size, Effort effort)
+                              size_t block_size, MergeEffort effort)
 {
     while (in < end) {
         Piece pieces[MAX_PIECES];
@@ -144,15 +132,15 @@ static Status write_searching(Writer *writer, const uint8_t *in, const uint8_t *
 Status write_blocks(const Kernel *kernel, const BlockFormat *format, unsigned level,
                     const uint8_t *in, size_t size, Sink *sink)
 {
-    size_t block_size = MIN(levels[level].block_size, format->max_block_size);
+    const ClassicEffort *row = &levels[level].classic;
+    size_t block_size = MIN(row->block_size, format->max_block_size);
     Merger *merger = merger_new(kernel, MIN(size, block_size), format->max_depth);
     if (!merger)
         return NO_MEMORY;
     Writer writer = {kernel, format, merger, sink, in};
-    Effort effort = levels[level].effort;
-    Status status = levels[level].searches
-                        ? write_searching(&writer, in, in + size, block_size, effort)
-                        : write_greedily(&writer, in, in + size, block_size, effort);
+    MergeEffort effort = row->merging;
+    Status status = row->searches ? write_searching(&writer, in, in + size, block_size, effort)
+                                  : write_greedily(&writer, in, in + size, block_size, effort);
     free(merger);
     return status == OK ? put_plain_until(&writer, in + size) : status;
 }

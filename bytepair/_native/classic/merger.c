@@ -128,7 +128,7 @@ static unsigned choose_pairs(uint32_t *candidates, size_t count, unsigned closen
 }
 
 const Block *merge_block(Merger *merger, const uint8_t *in, size_t size, const ByteSet *used,
-                         Effort effort)
+                         MergeEffort effort)
 {
     uint8_t unused[257];
     unsigned unused_count = 0;

@@ -2,6 +2,7 @@
 #ifndef BYTEPAIR_MERGER_H
 #define BYTEPAIR_MERGER_H
 
+#include "common/levels.h"
 #include "kernel.h"
 
 typedef struct {
@@ -10,15 +11,6 @@ typedef struct {
     const uint8_t *payload;
     size_t payload_size;
 } Block;
-
-typedef struct {
-    /* Symbols counted for each batch, or the whole block if that is smaller. At most MAX_SAMPLE. */
-    unsigned sample_size;
-    /* A batch takes pairs with at least this many sixteenths of the best pair's count. */
-    unsigned closeness;
-} Effort;
-
-enum { MAX_SAMPLE = 32768 };
 
 typedef struct Merger Merger;
 
@@ -31,6 +23,6 @@ size_t collect_values(const Kernel *kernel, const uint8_t *in, size_t size, unsi
 
 /* `used` holds every value in the input. The result lasts until the next call. */
 const Block *merge_block(Merger *merger, const uint8_t *in, size_t size, const ByteSet *used,
-                         Effort effort);
+                         MergeEffort effort);
 
 #endif

@@ -2,6 +2,7 @@
 #ifndef BYTEPAIR_CODEC_H
 #define BYTEPAIR_CODEC_H
 
+#include "levels.h"
 #include "processor.h"
 
 /* Kept from frame to frame, since fresh pages cost as much as decoding into them. */

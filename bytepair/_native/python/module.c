@@ -33,6 +33,16 @@ static PyObject *py_codecs(PyObject *Py_UNUSED(module), PyObject *Py_UNUSED(args
     return rows;
 }
 
+static PyObject *py_levels(PyObject *Py_UNUSED(module), PyObject *Py_UNUSED(args))
+{
+    PyObject *rows = PyList_New(0);
+    for (unsigned level = FIRST_LEVEL; rows && level <= LAST_LEVEL; level++)
+        rows = append_to(rows, Py_BuildValue("InIN", level, (Py_ssize_t)levels[level].chunk_size,
+                                             levels[level].memory_factor,
+                                             PyBool_FromLong(level <= LAST_CLASSIC_LEVEL)));
+    return rows;
+}
+
 static PyObject *py_kernel_names(PyObject *Py_UNUSED(module), PyObject *Py_UNUSED(args))
 {
     PyObject *names = PyList_New(0);
@@ -75,6 +85,7 @@ static PyModuleDef definition = {
         (PyMethodDef[]){
             {"cut_by_content", py_cut_by_content, METH_VARARGS, NULL},
             {"codecs", py_codecs, METH_NOARGS, NULL},
+            {"levels", py_levels, METH_NOARGS, NULL},
             {"train", py_train, METH_VARARGS, NULL},
             {"implied_merges", py_implied_merges, METH_O, NULL},
             {"measure_items", py_measure_items, METH_O, NULL},

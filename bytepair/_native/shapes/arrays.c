@@ -97,8 +97,8 @@ static Status coded_size(Workspace *workspace, const uint8_t *sample, size_t siz
 {
     Sink sink = {buffer, buffer + 2 * size};
     for (size_t at = 0; at < size; at += size / parts)
-        TRY(put_part(workspace, TRIAL_LEVEL, parts > 1 ? SYMBOL_CONTENT : TEXT_CONTENT, sample + at,
-                     size / parts, &sink));
+        TRY(put_part(workspace, QUICK_ROUNDS_LEVEL, parts > 1 ? SYMBOL_CONTENT : TEXT_CONTENT,
+                     sample + at, size / parts, &sink));
     *total = (uint64_t)(sink.next - buffer);
     return OK;
 }

@@ -115,45 +115,36 @@ static Status try_fields(Workspace *workspace, const uint8_t *sample, size_t siz
     Sink sink = {buffer, buffer + best->size - 1};
     size_t text_size;
     Status status =
-        encode_fields(workspace, TRIAL_LEVEL, delimiter, sample, size, &sink, &text_size);
+        encode_fields(workspace, QUICK_ROUNDS_LEVEL, delimiter, sample, size, &sink, &text_size);
     if (status == OK)
         *best = (Trial){delimiter, (size_t)(sink.next - buffer), text_size};
     return status == NO_ROOM ? OK : status;
 }
 
-/* The size of a plain sample, in percent of the shaped one, above which the whole chunk is worth
- * shaping, and above which it need not be coded plain as well. */
-typedef struct {
-    unsigned worth_trying, sure;
-} Margins;
-
-static const Margins quick_margins = {102, 115}, thorough_margins = {97, 120};
-
 /* Codes a sample both ways. NO_ROOM says that the whole chunk is not worth trying. */
 static Status judge_fields(Workspace *workspace, unsigned level, const uint8_t *sample, size_t size,
                            uint8_t *buffer, uint8_t *delimiter, bool *is_sure)
 {
-    enum { BOTH_SCANNERS_LEVEL = 7 };
+    const ShapesEffort *effort = &levels[level].shapes;
     Trial best = {.size = size};
     TRY(try_fields(workspace, sample, size, *delimiter, buffer, &best));
     /* Some delimited logs have several kinds of line. A sample flatters keys by line. */
-    if (*delimiter && level >= BOTH_SCANNERS_LEVEL) {
+    if (*delimiter && effort->tries_both_scanners) {
         Trial by_line = {*delimiter, best.size - best.size / 16, 0};
         TRY(try_fields(workspace, sample, size, 0, buffer, &by_line));
         best = by_line.delimiter ? best : by_line;
     }
     REQUIRE(best.size < size, NO_ROOM);
     Sink sink = {buffer, buffer + size};
-    Status status = wide_encode(workspace, TRIAL_LEVEL, sample, size, &sink);
+    Status status = wide_encode(workspace, QUICK_ROUNDS_LEVEL, sample, size, &sink);
     REQUIRE(status == OK || status == NO_ROOM, status);
     size_t plain_size = status == OK ? (size_t)(sink.next - buffer) : size;
     uint64_t plain_percent = 100 * (uint64_t)plain_size / best.size;
     /* Where a sample shrinks to little, the tables of its many streams outweigh their gain. */
     bool is_underrated = 10 * best.text_size < 9 * best.size && best.size < size / 6;
-    Margins margins = level >= THOROUGH_LEVEL ? thorough_margins : quick_margins;
-    REQUIRE(is_underrated || plain_percent > margins.worth_trying, NO_ROOM);
+    REQUIRE(is_underrated || plain_percent > effort->worth_trying, NO_ROOM);
     *delimiter = best.delimiter;
-    *is_sure = plain_percent > margins.sure;
+    *is_sure = plain_percent > effort->sure;
     return OK;
 }
 

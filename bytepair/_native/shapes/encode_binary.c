@@ -2,7 +2,7 @@
 #include "binary.h"
 #include "decoder.h"
 
-enum { MIN_BINNED_SIZE = 64 << 10, QUICK_MAX_STRIDE = 32 };
+enum { MIN_BINNED_SIZE = 64 << 10 };
 
 typedef struct {
     Workspace *workspace;
@@ -122,20 +122,20 @@ static Status encode_with(BinaryEncoder *encoder, Sink *sink, bool *is_sure)
 {
     int32_t balance;
     Filter filter = choose_filter(encoder, &balance);
-    unsigned max_stride = encoder->level < THOROUGH_LEVEL ? QUICK_MAX_STRIDE : MAX_STRIDE;
-    TRY(find_arrays(encoder->workspace, max_stride, encoder->filtered, encoder->size,
+    const ShapesEffort *effort = &levels[encoder->level].shapes;
+    TRY(find_arrays(encoder->workspace, effort->max_stride, encoder->filtered, encoder->size,
                     &encoder->arrays));
     size_t in_arrays = set_arrays_apart(encoder);
     bool has_shape = filter || encoder->arrays.count;
     /* Bins alone seldom gain enough, and only coding the chunk twice can tell. */
-    REQUIRE(has_shape || encoder->level >= THOROUGH_LEVEL, NO_ROOM);
+    REQUIRE(has_shape || effort->tries_bins_alone, NO_ROOM);
     if (encoder->size >= MIN_BINNED_SIZE)
         TRY(sort_into_bins(encoder->filtered, encoder->size, encoder->bins));
     bool has_one_bin = memcmp(encoder->bins, encoder->bins + 1, encoder->block_count - 1) == 0;
     REQUIRE(has_shape || !has_one_bin, NO_ROOM);
 
     /* Respelling machine code a second time takes a third of the time, and gains under 0.5%. */
-    encoder->level = filter ? MIN(encoder->level, THOROUGH_LEVEL) : encoder->level;
+    encoder->level = filter ? MIN(encoder->level, ONE_REPARSE_LEVEL) : encoder->level;
     const uint8_t *start = sink->next;
     TRY(put_body(encoder, filter, sink));
     uint64_t body_size = (uint64_t)(sink->next - start);

@@ -93,14 +93,14 @@ static Status try_symbols(Workspace *workspace, unsigned level, const uint8_t *i
     if (order0->size >= MIN_WORTHWHILE)
         TRY(find_patterns(sample, sample_size, &has_patterns));
     if (has_patterns) {
-        TRY(try_coding(workspace, TRIAL_LEVEL, sample, sample_size, wide));
+        TRY(try_coding(workspace, QUICK_ROUNDS_LEVEL, sample, sample_size, wide));
         is_near = wide->size * 100 <= order0->size * NEAR_PERCENT;
     }
     if (sample_size < size)
         TRY(try_coding(workspace, ORDER0_LEVEL, in, size, order0));
     if (!is_near)
         wide->size = size;
-    else if (sample_size < size || level > TRIAL_LEVEL)
+    else if (sample_size < size || level > QUICK_ROUNDS_LEVEL)
         TRY(try_coding(workspace, level, in, size, wide));
     return OK;
 }

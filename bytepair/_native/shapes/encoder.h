@@ -5,9 +5,6 @@
 
 #include "format.h"
 
-/* The level of trials on samples, and the first that tries shapes which seldom pay. */
-enum { TRIAL_LEVEL = 5, THOROUGH_LEVEL = 8 };
-
 ALWAYS_INLINE bool is_digit(uint8_t byte)
 {
     return (uint8_t)(byte - '0') < 10;

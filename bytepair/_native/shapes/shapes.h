@@ -4,8 +4,6 @@
 
 #include "common/codec.h"
 
-enum { FIRST_SHAPED_LEVEL = 5 };
-
 /* As an Encoder, but it gives NO_ROOM too where a sample says that shaping will not pay. `is_sure`
  * says whether the sample left no doubt that it does. The body has been decoded and compared. */
 Status shaped_encode(Workspace *workspace, unsigned level, const uint8_t *in, size_t size,

@@ -4,55 +4,39 @@
 
 #include "common/varint.h"
 
-typedef struct {
-    unsigned share; /* of the highest count that a round merges, in sixteenths; 0 for one pass */
-    unsigned reparses;
-    int slack;
-    unsigned plans;
-    unsigned max_parts; /* groups, and contexts */
-} Level;
-
-static const Level levels[] = {
-    [4] = {.plans = 1, .max_parts = 8},
-    [5] = {.share = 2, .plans = 1, .max_parts = 8},
-    [6] = {.share = 6, .plans = 2, .max_parts = MAX_PARTS},
-    [7] = {.share = 9, .plans = 3, .max_parts = MAX_PARTS},
-    [8] = {.share = 11, .reparses = 1, .plans = 4, .max_parts = MAX_PARTS},
-    [9] = {.share = 11, .reparses = 2, .slack = 4 * ONE_BIT, .plans = 6, .max_parts = MAX_PARTS},
-};
-
 /* On less text, respelling spends most of its time in clearing tables. */
 enum { MIN_REPARSED_SIZE = 2048 };
 
 /* For random data with repeats, where counting pairs and contexts would find nothing. */
-static const Level repeats_only = {.plans = 3, .max_parts = 1};
+static const WideEffort repeats_only = {.plans = 3, .max_parts = 1};
 
-static Status spell_in_rounds(InstructionSet set, const Level *level, const uint8_t *text,
+static Status spell_in_rounds(InstructionSet set, const WideEffort *effort, const uint8_t *text,
                               size_t size, Grammar *grammar, Spelling *spelling)
 {
-    TRY(merge_in_rounds(set, text, size, level->share, grammar));
+    TRY(merge_in_rounds(set, text, size, effort->share, grammar));
     TRY(prune_grammar(grammar));
-    for (unsigned pass = 0; size >= MIN_REPARSED_SIZE && pass < level->reparses; pass++) {
-        TRY(reparse_grammar(grammar, text, level->slack));
+    for (unsigned pass = 0; size >= MIN_REPARSED_SIZE && pass < effort->reparses; pass++) {
+        TRY(reparse_grammar(grammar, text, effort->slack));
         TRY(prune_grammar(grammar));
     }
     return spell_grammar(grammar, text, spelling);
 }
 
-static Status encode_text(InstructionSet set, const Level *level, const uint8_t *text, size_t size,
-                          Sink *sink)
+static Status encode_text(InstructionSet set, const WideEffort *effort, const uint8_t *text,
+                          size_t size, Sink *sink)
 {
     Spelling spelling = {0};
     Grammar grammar = {0};
-    Status status = level->share ? spell_in_rounds(set, level, text, size, &grammar, &spelling)
-                                 : spell_in_one_pass(text, size, level == &repeats_only, &spelling);
+    Status status = effort->share
+                        ? spell_in_rounds(set, effort, text, size, &grammar, &spelling)
+                        : spell_in_one_pass(text, size, effort == &repeats_only, &spelling);
     free_grammar(&grammar);
     if (status == OK) {
-        plan_spelling(&spelling, level->plans, max_rules_for(size));
+        plan_spelling(&spelling, effort->plans, max_rules_for(size));
         /* Only a list of all 256 bytes can be split so that random ones cost eight bits. */
-        for (unsigned byte = 0; level == &repeats_only && byte < 256; byte++)
+        for (unsigned byte = 0; effort == &repeats_only && byte < 256; byte++)
             spelling.symbols[byte].frequency_class = CLASSES - 1;
-        status = write_spelling(&spelling, level->max_parts, sink);
+        status = write_spelling(&spelling, effort->max_parts, sink);
     }
     free_spelling(&spelling);
     return status;
@@ -84,7 +68,7 @@ static Status put_stretches(const uint8_t *in, size_t size, const uint8_t *kinds
     return OK;
 }
 
-static Status encode_around_noise(InstructionSet set, const Level *level, const uint8_t *in,
+static Status encode_around_noise(InstructionSet set, const WideEffort *effort, const uint8_t *in,
                                   size_t size, const uint8_t *kinds, Sink *sink)
 {
     size_t sizes[REPEATED_NOISE_BLOCK + 1] = {0}, stretch_count = 0;
@@ -94,15 +78,15 @@ static Status encode_around_noise(InstructionSet set, const Level *level, const 
     }
     size_t text_size = size - sizes[NOISE_BLOCK];
     REQUIRE(text_size > 0, NO_ROOM);
-    level = sizes[REPEATED_NOISE_BLOCK] > 8 * sizes[TEXT_BLOCK] ? &repeats_only : level;
+    effort = sizes[REPEATED_NOISE_BLOCK] > 8 * sizes[TEXT_BLOCK] ? &repeats_only : effort;
     TRY(put_varint(sink, stretch_count));
     if (!stretch_count)
-        return encode_text(set, level, in, size, sink);
+        return encode_text(set, effort, in, size, sink);
     uint8_t *text = NEW_ARRAY(uint8_t, text_size);
     REQUIRE(text, NO_MEMORY);
     Status status = put_stretches(in, size, kinds, &(Sink){text, text + text_size}, sink);
     if (status == OK)
-        status = encode_text(set, level, text, text_size, sink);
+        status = encode_text(set, effort, text, text_size, sink);
     free(text);
     return status;
 }
@@ -113,8 +97,8 @@ Status wide_encode(Workspace *workspace, unsigned level, const uint8_t *in, size
     REQUIRE(kinds, NO_MEMORY);
     Status status = find_noise(in, size, kinds);
     if (status == OK)
-        status =
-            encode_around_noise(workspace->instruction_set, &levels[level], in, size, kinds, sink);
+        status = encode_around_noise(workspace->instruction_set, &levels[level].wide, in, size,
+                                     kinds, sink);
     free(kinds);
     return status;
 }

@@ -10,7 +10,6 @@
 #include "shapes/shapes.h"
 #include "wide/wide.h"
 
-enum { ONE_PASS_LEVEL = 4, LAST_ROUNDS_LEVEL = 7, QUICK_CLASSIC_LEVEL = 2 };
 enum { MIN_SAMPLE_SIZE = 4 << 10, MAX_SAMPLE_SIZE = 64 << 10 };
 
 typedef struct {
@@ -62,7 +61,7 @@ static bool is_close(const Contest *contest, size_t estimated, unsigned percent)
     return estimated < (uint64_t)contest->body_size * percent / 100;
 }
 
-static Status enter_rivals(Contest *contest, unsigned level)
+static Status enter_other_ways(Contest *contest, unsigned level)
 {
     /* How large an estimate may be, in hundredths of the best size, for its way to be tried. */
     enum { ONE_PASS_PERCENT = 110, ROUNDS_PERCENT = 115, CLASSIC_PERCENT = 105 };
@@ -85,7 +84,7 @@ static Status enter_rivals(Contest *contest, unsigned level)
             TRY(enter(contest, wide_encode, ONE_PASS_LEVEL, WIDE_KIND));
     } else if (gains_much && is_close(contest, classic_size, ROUNDS_PERCENT)) {
         /* Classic blocks are the cheap guide to what rounds would do, since both merge pairs. */
-        TRY(enter(contest, wide_encode, ONE_PASS_LEVEL + 1, WIDE_KIND));
+        TRY(enter(contest, wide_encode, QUICK_ROUNDS_LEVEL, WIDE_KIND));
     }
     if (is_close(contest, classic_size, CLASSIC_PERCENT))
         TRY(enter(contest, classic_encode, LAST_CLASSIC_LEVEL, CLASSIC_KIND));
@@ -97,7 +96,7 @@ static Status encode_plainly(Workspace *workspace, unsigned level, const uint8_t
 {
     Contest contest = {workspace, in, size, *sink, size, 0};
     TRY(enter(&contest, wide_encode, level, WIDE_KIND));
-    TRY(enter_rivals(&contest, level));
+    TRY(enter_other_ways(&contest, level));
     REQUIRE(contest.kind, NO_ROOM);
     *kind = contest.kind;
     sink->next += contest.body_size;
@@ -146,7 +145,7 @@ Status encode_chunk(Workspace *workspace, unsigned level, bool may_shape, const 
     REQUIRE(size > 0, NO_ROOM);
     Sink room = *sink;
     bool is_sure = false;
-    Status status = may_shape && level >= FIRST_SHAPED_LEVEL
+    Status status = may_shape && levels[level].shapes.sure
                         ? shaped_encode(workspace, level, in, size, sink, &is_sure)
                         : NO_ROOM;
     if (status == NO_ROOM) {
