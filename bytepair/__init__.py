@@ -10,13 +10,13 @@ from bytepair._vocabulary.vocabulary import Vocabulary
 
 # Tokenizer is imported on first use, since that takes longer than compressing a small file.
 if _typing.TYPE_CHECKING:
-    from bytepair._vocabulary.tokenizer import Tokenizer
+    from bytepair._tokenizer.tokenizer import Tokenizer
 else:
 
     def __getattr__(name: str) -> type:
         if name != "Tokenizer":
             raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
-        from bytepair._vocabulary.tokenizer import Tokenizer
+        from bytepair._tokenizer.tokenizer import Tokenizer
 
         globals()[name] = Tokenizer
         return Tokenizer

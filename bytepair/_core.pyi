@@ -55,7 +55,7 @@ def measure_items(items: tuple[object, ...], /) -> tuple[int, bool]:
     """The sum of the lengths of those that have one, and whether all are bytes."""
 
 def implied_merges(tokens: tuple[bytes, ...], /) -> bytes:
-    """The merges of a .tiktoken file's tokens, as _vocabulary/model.py packs them."""
+    """The merges of a .tiktoken file's tokens, as _tokenizer/model.py packs them."""
 
 @final
 class LoadedTokenizer:

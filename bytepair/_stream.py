@@ -10,9 +10,10 @@ from functools import partial
 from typing import TYPE_CHECKING
 
 from bytepair import _core
+from bytepair._checks import checked_max_size
 from bytepair._errors import BytepairError
 from bytepair._format.container import Frame
-from bytepair._format.levels import DEFAULT_LEVEL, checked_max_size
+from bytepair._format.levels import DEFAULT_LEVEL
 from bytepair._frames.codecs import ChunkCoder
 from bytepair._frames.decoding import decode_frames
 from bytepair._frames.reader import Feed, FrameReader, read_frames

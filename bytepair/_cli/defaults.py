@@ -2,6 +2,7 @@
 
 import os
 
+from bytepair._checks import MAX_THREADS
 from bytepair._cli.display.messages import UsageError
 from bytepair._cli.job import COMPRESS, Job
 from bytepair._format.levels import (
@@ -9,7 +10,6 @@ from bytepair._format.levels import (
     LAST_CLASSIC_LEVEL,
     LEVELS,
     MAX_DECODING_QUEUE,
-    MAX_THREADS,
     MIB,
 )
 from bytepair._frames.settings import Settings, checked_settings

@@ -1,7 +1,6 @@
 """One chunk to a frame's body and back. The table of codecs is bytepair/_native/codec_table.c."""
 
 from collections.abc import Callable
-from functools import partial
 from typing import Any, NamedTuple
 
 from zlib_ng.zlib_ng import crc32
@@ -9,13 +8,8 @@ from zlib_ng.zlib_ng import crc32
 from bytepair import _core
 from bytepair._errors import DamageError
 from bytepair._format.container import KINDS, STORED, VOCABULARY, Frame
-from bytepair._format.levels import LAST_CLASSIC_LEVEL, MIB
 from bytepair._frames.settings import Settings
 from bytepair._system.buffers import Bytes
-from bytepair._system.signals import responsively
-
-# The most that the fast codecs, and the slow ones, get through before a person would notice.
-_BRIEF_FAST_SIZE, _BRIEF_SLOW_SIZE = 8 * MIB, MIB // 8
 
 
 class Encoded(NamedTuple):
@@ -26,7 +20,7 @@ class Encoded(NamedTuple):
 
 
 class ChunkCoder:
-    """Threads may share it. It keeps a workspace for each, and frees them when it goes."""
+    """Encodes and decodes chunks. Threads may share it: each call borrows a workspace."""
 
     def __init__(self, settings: Settings) -> None:
         self.settings = settings
@@ -34,12 +28,6 @@ class ChunkCoder:
 
     def encode(self, chunk: Bytes) -> Encoded:
         """The smallest of the chunk's codings. The chunk must not change meanwhile."""
-        is_fast = self.settings.level <= LAST_CLASSIC_LEVEL and self.settings.vocabulary is None
-        if len(chunk) > (_BRIEF_FAST_SIZE if is_fast else _BRIEF_SLOW_SIZE):
-            return responsively(partial(self._encode, chunk))
-        return self._encode(chunk)
-
-    def _encode(self, chunk: Bytes) -> Encoded:
         kind, body, vocabulary = STORED, chunk, self.settings.vocabulary
         if vocabulary is not None and len(record := vocabulary.compress(chunk)) < len(body):
             kind, body = VOCABULARY, record
@@ -55,12 +43,6 @@ class ChunkCoder:
 
     def decode_into(self, out: memoryview, frame: Frame) -> None:
         """Fill `out` with the frame's chunk, or raise."""
-        if len(out) > _BRIEF_FAST_SIZE:
-            responsively(partial(self._decode_into, out, frame))
-        else:
-            self._decode_into(out, frame)
-
-    def _decode_into(self, out: memoryview, frame: Frame) -> None:
         kind, vocabulary = frame.record.kind, self.settings.vocabulary
         try:
             if kind == STORED:

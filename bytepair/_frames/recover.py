@@ -22,6 +22,7 @@ from bytepair._format.container import (
 )
 from bytepair._format.levels import MIB
 from bytepair._frames.codecs import ChunkCoder
+from bytepair._frames.decoding import decode_frames
 from bytepair._frames.open_stream import OpenStream, Rivals
 from bytepair._frames.reader import Feed, FrameReader, check_vocabulary
 from bytepair._frames.scanner import Item, Scanner
@@ -220,7 +221,8 @@ class Recovery:
                     return b""
             elif record.kind != VOCABULARY or self._vocabulary is not None:
                 with suppress(BytepairError):
-                    return self._coder.decode(Frame(record, position, 0, body))
+                    frame = Frame(record, position, 0, body)
+                    return next(decode_frames(iter([frame]), self._coder))[1]
         self._verifying.spent += len(body)
         return None
 

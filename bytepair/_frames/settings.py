@@ -2,12 +2,9 @@
 
 from typing import NamedTuple
 
-from bytepair._format.levels import (
-    DEFAULT_LEVEL,
-    checked_chunk_size,
-    checked_level,
-    checked_threads,
-)
+from bytepair._checks import checked_integer, checked_threads
+from bytepair._format.container import MAX_CHUNK_SIZE
+from bytepair._format.levels import DEFAULT_LEVEL, LEVELS
 from bytepair._vocabulary.vocabulary import Vocabulary
 
 
@@ -35,6 +32,10 @@ def chosen_level(level: int, compresslevel: int | None) -> int:
     return compresslevel
 
 
+def checked_level(level: int) -> int:
+    return checked_integer("level", level, min(LEVELS), max(LEVELS))
+
+
 def checked_settings(
     level: int = DEFAULT_LEVEL,
     threads: int = 1,
@@ -45,5 +46,7 @@ def checked_settings(
     if vocabulary is not None and not isinstance(vocabulary, Vocabulary):
         raise TypeError(f"vocabulary must be a Vocabulary, not {type(vocabulary).__name__}")
     level = checked_level(level)
-    chunk_size = checked_chunk_size(chunk_size, level)
+    if chunk_size is None:
+        chunk_size = LEVELS[level].chunk_size
+    chunk_size = checked_integer("chunk size", chunk_size, 1, MAX_CHUNK_SIZE)
     return Settings(level, checked_threads(threads), chunk_size, vocabulary, bool(shapes))

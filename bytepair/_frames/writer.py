@@ -5,6 +5,7 @@ from functools import partial
 
 from bytepair._format.container import Header, Record
 from bytepair._format.index import StreamLedger
+from bytepair._format.levels import LAST_CLASSIC_LEVEL
 from bytepair._frames.codecs import ChunkCoder, Encoded
 from bytepair._frames.settings import Settings
 from bytepair._system.buffers import Bytes, frozen
@@ -26,7 +27,8 @@ class FrameWriter:
         """`coder` lets one short stream after another use the same scratch memory."""
         self._emit, self._settings = emit, settings
         self._encode = (coder or ChunkCoder(settings)).encode
-        self._pool: OrderedPool[Encoded] = OrderedPool(settings.threads)
+        is_slow = settings.level > LAST_CLASSIC_LEVEL or settings.vocabulary is not None
+        self._pool: OrderedPool[Encoded] = OrderedPool(settings.threads, is_slow=is_slow)
         self._stream: StreamLedger | None = None
         self._partial_chunk = bytearray()
         self.room = settings.chunk_size  # how many more bytes complete a chunk

@@ -9,14 +9,17 @@ from _thread import allocate_lock
 from collections import deque
 from collections.abc import Callable, Iterator
 from contextlib import suppress
+from functools import partial
 from typing import Any, Generic, TypeVar
 
-from bytepair._system.signals import wait_for_release
+from bytepair._system.signals import responsively, wait_for_release
 
 Result = TypeVar("Result")
 
 # Smaller tasks take less time than handing them over does.
 _MIN_BACKGROUND_SIZE = 32 << 10
+# Fast work, and slow work, on more bytes than this would delay a signal noticeably.
+_BRIEF_FAST_SIZE, _BRIEF_SLOW_SIZE = 8 << 20, 128 << 10
 
 
 class _Task(Generic[Result]):
@@ -55,14 +58,19 @@ def _serve(queue: SimpleQueue[_Task[Any] | None]) -> None:
 class OrderedPool(Generic[Result]):
     """After an error there is a gap in the results, so the owner must call nothing but close()."""
 
-    def __init__(self, threads: int, max_pending_size: int = sys.maxsize) -> None:
+    def __init__(
+        self, threads: int, max_pending_size: int = sys.maxsize, is_slow: bool = False
+    ) -> None:
         self._pending: deque[_Task[Result]] = deque()
         self._queue: SimpleQueue[_Task[Any] | None] = SimpleQueue()
         self._threads, self._started = threads, 0
         self._max_pending_size = max_pending_size
+        self._brief_size = _BRIEF_SLOW_SIZE if is_slow else _BRIEF_FAST_SIZE
 
     def submit(self, work: Callable[[], Result], size: int) -> Iterator[Result]:
         """Yield the results that are due, and start the work on `size` bytes."""
+        if size > self._brief_size:
+            work = partial(responsively, work)
         if self._threads == 1 or size < _MIN_BACKGROUND_SIZE:
             yield from self.drain()
             yield work()

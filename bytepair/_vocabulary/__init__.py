@@ -1,1 +1,1 @@
-"""Vocabularies and tokenizers, and their files."""
+"""Vocabularies, which compress short records: their training and their files."""

@@ -6,8 +6,8 @@ from functools import partial
 from typing import Any, TypeVar
 
 from bytepair import _core
+from bytepair._checks import checked_threads
 from bytepair._errors import BytepairError
-from bytepair._format.levels import checked_threads
 from bytepair._system.pool import OrderedPool
 
 Batch = tuple[bytes, ...]

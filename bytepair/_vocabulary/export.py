@@ -1,20 +1,14 @@
-"""Writing the tokenizer.json of Hugging Face's tokenizers library."""
+"""Writing tokens and merges as the tokenizer.json of Hugging Face's tokenizers library."""
 
 import json
+from collections.abc import Iterable
+from typing import Any
 
 from bytepair._vocabulary.byte_level import name_of
 from bytepair._vocabulary.merges import spell_tokens
-from bytepair._vocabulary.model import MERGE, Marker, Model, Rule
-from bytepair._vocabulary.patterns import WRITTEN
 
 
-def tokenizer_json(merges: list[tuple[int, int]]) -> bytes:
-    """Of a Vocabulary."""
-    packed = b"".join(MERGE.pack(*pair, token_id) for token_id, pair in enumerate(merges, 256))
-    return model_json(Model(tuple(spell_tokens(merges)), packed, (), (Rule.NONE, Rule.NONE)))
-
-
-def _byte_level(use_regex: bool) -> dict[str, object]:
+def byte_level_step(use_regex: bool) -> dict[str, object]:
     return {
         "type": "ByteLevel",
         "add_prefix_space": False,
@@ -23,38 +17,18 @@ def _byte_level(use_regex: bool) -> dict[str, object]:
     }
 
 
-def _pre_tokenizer(rule: Rule) -> dict[str, object]:
-    if rule in (Rule.NONE, Rule.GPT2):
-        return _byte_level(use_regex=rule is Rule.GPT2)
-    pattern = {"Regex": WRITTEN[rule]}
-    split = {"type": "Split", "pattern": pattern, "behavior": "Isolated", "invert": False}
-    return {"type": "Sequence", "pretokenizers": [split, _byte_level(use_regex=False)]}
-
-
-def _special_token(marker: Marker) -> dict[str, object]:
-    options = dict.fromkeys(("single_word", "lstrip", "rstrip", "normalized"), False)
-    return {"id": marker.id, "content": marker.text.decode(), **options, "special": True}
-
-
-def model_json(model: Model) -> bytes:
-    """Of a model that was trained or came from a .tiktoken file: one rule, and plain markers."""
-    names = list(map(name_of, model.tokens))
-    ids = {name: token_id for token_id, name in enumerate(names) if name}
-    markers = sorted(model.markers, key=lambda marker: marker.id)
-    # The library numbers added tokens in order after the vocabulary, unless they are in it.
-    if [marker.id for marker in markers] != list(range(len(ids), len(ids) + len(markers))):
-        ids.update((marker.text.decode(), marker.id) for marker in markers)
-    # Looking words up whole changes nothing if every token has the merge that ends in it.
-    lacks_merges = len(model.merges) // MERGE.size < sum(len(token) > 1 for token in model.tokens)
-    document: dict[str, object] = {
+def plain_document(tokens: Iterable[bytes], merges: Iterable[tuple[int, int]]) -> dict[str, Any]:
+    """A tokenizer.json that does not split text, and has no added tokens."""
+    names = list(map(name_of, tokens))
+    return {
         "version": "1.0",
         "truncation": None,
         "padding": None,
-        "added_tokens": list(map(_special_token, markers)),
+        "added_tokens": [],
         "normalizer": None,
-        "pre_tokenizer": _pre_tokenizer(model.rules[0]),
+        "pre_tokenizer": byte_level_step(use_regex=False),
         "post_processor": None,
-        "decoder": _byte_level(use_regex=False),
+        "decoder": byte_level_step(use_regex=False),
         "model": {
             "type": "BPE",
             "dropout": None,
@@ -63,9 +37,12 @@ def model_json(model: Model) -> bytes:
             "end_of_word_suffix": None,
             "fuse_unk": False,
             "byte_fallback": False,
-            "ignore_merges": model.whole_words and lacks_merges,
-            "vocab": ids,
-            "merges": [[names[left], names[right]] for left, right, _ in model.each_merge()],
+            "ignore_merges": False,
+            "vocab": {name: token_id for token_id, name in enumerate(names) if name},
+            "merges": [[names[left], names[right]] for left, right in merges],
         },
     }
-    return json.dumps(document, ensure_ascii=False).encode()
+
+
+def tokenizer_json(merges: list[tuple[int, int]]) -> bytes:
+    return json.dumps(plain_document(spell_tokens(merges), merges), ensure_ascii=False).encode()

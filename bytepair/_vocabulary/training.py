@@ -8,8 +8,9 @@ from collections.abc import Callable, Iterable, Iterator
 from typing import TYPE_CHECKING
 
 from bytepair import _core
+from bytepair._checks import checked_integer
 from bytepair._errors import UnusableInputError
-from bytepair._format.levels import MIB, checked_integer
+from bytepair._format.levels import MIB
 from bytepair._system.buffers import byte_view
 from bytepair._vocabulary.file import MAX_TOKENS, MIN_TOKENS, pack_vocabulary
 

@@ -10,9 +10,9 @@ from functools import cached_property
 from typing import TYPE_CHECKING, Self
 
 from bytepair import _core
+from bytepair._checks import checked_max_size
 from bytepair._errors import BytepairError, UnusableInputError
 from bytepair._format.container import MAX_CHUNK_SIZE, VOCABULARY_ID_SIZE
-from bytepair._format.levels import checked_max_size
 from bytepair._system.buffers import byte_view
 from bytepair._system.replacing import is_public, replace_file
 from bytepair._system.sources import read_file

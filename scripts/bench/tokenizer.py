@@ -11,7 +11,7 @@ import time
 from collections.abc import Iterator
 from pathlib import Path
 
-from bytepair._vocabulary.word_training import WordTrainer, reads_of
+from bytepair._tokenizer.word_training import WordTrainer, reads_of
 
 SUFFIXES = (".c", ".go", ".h", ".hpp", ".js", ".md", ".pm", ".py", ".pyi", ".rs", ".rst", ".ts")
 

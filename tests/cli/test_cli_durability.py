@@ -11,6 +11,7 @@ from processes import fails, folder, get, put, run_traced, succeeds
 from support import PROSE
 from systems import on_posix
 
+import bytepair
 from bytepair import Vocabulary, compress
 from bytepair._cli.commands import transfer
 from bytepair._cli.files.inputs import Input
@@ -68,18 +69,19 @@ def test_save_syncs_the_vocabulary_and_then_its_folder(monkeypatch, folder_error
 @on_posix("signals")
 def test_a_signal_is_handled_while_a_slow_chunk_is_still_in_the_c(monkeypatch):
     """The stand-in for the C call returns only once the main thread has cleaned up."""
-    cleaned = threading.Event()
+    cleaned, encode = threading.Event(), ChunkCoder.encode
 
     def slow_call(coder, chunk):
         assert threading.current_thread() is not threading.main_thread()
         signal.pthread_kill(threading.main_thread().ident, signal.SIGUSR1)
-        return cleaned.wait(20)
+        assert cleaned.wait(20)
+        return encode(coder, chunk)
 
-    monkeypatch.setattr(ChunkCoder, "_encode", slow_call)
+    monkeypatch.setattr(ChunkCoder, "encode", slow_call)
     before = signal.signal(signal.SIGUSR1, lambda *_: None)
     try:
         with before_dying(cleaned.set):
-            assert ChunkCoder(checked_settings(level=9)).encode(bytes(1 << 20))
+            assert bytepair.compress(bytes(1 << 20), 9) and cleaned.is_set()
     finally:
         signal.signal(signal.SIGUSR1, before)
 

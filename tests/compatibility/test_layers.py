@@ -25,11 +25,13 @@ PYTHON_LAYERS = [
     "_file",
     "_stream",
     "_frames",
+    "_tokenizer",
     "_vocabulary",
     "_format",
     "_system",
     "_core",
     "_reference",
+    "_checks",
     "_errors",
 ]
 C_LAYERS = ["python", ".", "tokenizer", "vocabulary", "shapes", "wide", "classic", "common"]

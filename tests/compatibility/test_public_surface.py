@@ -15,10 +15,10 @@ OPTIONS = "threads=1, chunk_size=None, vocabulary=None, shapes=True"
 SIGNATURES = {
     "compress": f"(data, level=2, *, {OPTIONS}, compresslevel=None)",
     "decompress": "(data, *, threads=1, vocabulary=None, max_size=None)",
-    "open": f"(file, mode='rb', *, level=2, {OPTIONS}, encoding=None, errors=None, newline=None,"
+    "open": f"(file, mode='rb', level=2, *, {OPTIONS}, encoding=None, errors=None, newline=None,"
     " compresslevel=None)",
     "register": "()",
-    "BytepairFile.__init__": f"(self, file, mode='rb', *, level=2, {OPTIONS}, compresslevel=None)",
+    "BytepairFile.__init__": f"(self, file, mode='rb', level=2, *, {OPTIONS}, compresslevel=None)",
     "BytepairFile.peek": "(self, size=0)",
     "BytepairFile.read": "(self, size=-1)",
     "BytepairFile.seek": "(self, offset, whence=0)",

@@ -23,7 +23,7 @@ from peers import (
 from systems import on_posix
 
 from bytepair import BytepairError, Tokenizer, Vocabulary
-from bytepair._vocabulary.model import Marker, Model, Option, Rule
+from bytepair._tokenizer.model import Marker, Model, Option, Rule
 
 RANKS = {token: rank for rank, token in enumerate([*BYTES, b"ab", b"abc"])}
 LINES = tiktoken_content(RANKS)

@@ -29,7 +29,7 @@ from peers import (
 )
 
 from bytepair import Tokenizer, Vocabulary
-from bytepair._vocabulary.patterns import _KNOWN
+from bytepair._tokenizer.patterns import _KNOWN
 
 ONLY_BYTES = byte_level(use_regex=False)
 STEPS = {

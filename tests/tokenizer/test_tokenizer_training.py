@@ -10,8 +10,8 @@ from peers import LLAMA3_PATTERN, TIKTOKEN_PATTERNS, assert_same_ids, awkward_st
 from support import LOG, PROSE, text
 
 from bytepair import Tokenizer, _core
-from bytepair._vocabulary import word_training
-from bytepair._vocabulary.model import MERGE
+from bytepair._tokenizer import word_training
+from bytepair._tokenizer.model import MERGE
 
 PATTERNS = {"gpt4": LLAMA3_PATTERN, "gpt2": TIKTOKEN_PATTERNS["gpt2"]}
 

@@ -135,7 +135,7 @@ def test_the_cache_fills_and_starts_again(tmp_path):
 def test_it_is_imported_only_on_use(tmp_path):
     program = """
         import sys, bytepair, bytepair._cli.job
-        print("bytepair._vocabulary.tokenizer" in sys.modules, hasattr(bytepair, "Tokeniser"))
+        print("bytepair._tokenizer.tokenizer" in sys.modules, hasattr(bytepair, "Tokeniser"))
         from bytepair import *
         print(Tokenizer)
     """

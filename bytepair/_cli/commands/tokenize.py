@@ -13,10 +13,10 @@ from bytepair._errors import BytepairError
 from bytepair._format.container import MAX_CHUNK_SIZE
 from bytepair._system import is_terminal
 from bytepair._system.sources import read_file
+from bytepair._tokenizer.model import MAX_FILE_SIZE
+from bytepair._tokenizer.tiktoken_file import UnknownSplitError
+from bytepair._tokenizer.tokenizer import Tokenizer
 from bytepair._vocabulary.file import MAGIC
-from bytepair._vocabulary.model import MAX_FILE_SIZE
-from bytepair._vocabulary.tiktoken_file import UnknownSplitError
-from bytepair._vocabulary.tokenizer import Tokenizer
 from bytepair._vocabulary.vocabulary import Vocabulary
 
 Table = Tokenizer | Vocabulary

@@ -14,9 +14,9 @@ from bytepair._errors import BytepairError
 from bytepair._format.levels import MIB
 from bytepair._system.atomic import Sync
 from bytepair._system.resources import affordable_threads, usable_cores
-from bytepair._vocabulary.export import model_json
-from bytepair._vocabulary.model import Model
-from bytepair._vocabulary.word_training import WordTrainer
+from bytepair._tokenizer.export import model_json
+from bytepair._tokenizer.model import Model
+from bytepair._tokenizer.word_training import WordTrainer
 
 _THREAD_MEMORY, _TRAINING_MEMORY = 32 * MIB, 1024 * MIB
 

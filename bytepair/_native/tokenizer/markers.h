@@ -8,7 +8,7 @@ enum { LONGEST_MARKER = 256 };
 
 #define NO_TOKEN UINT32_MAX
 
-/* bytepair/_vocabulary/model.py has the same numbers. */
+/* bytepair/_tokenizer/model.py has the same numbers. */
 typedef enum {
     SPECIAL = 1,     /* it stays text unless special tokens are asked for */
     SINGLE_WORD = 2, /* it stays text beside a word character */

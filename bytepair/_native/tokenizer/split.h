@@ -4,7 +4,7 @@
 
 #include "common/base.h"
 
-/* bytepair/_vocabulary/model.py has the same numbers. */
+/* bytepair/_tokenizer/model.py has the same numbers. */
 typedef enum {
     NO_RULE,
     EACH_DIGIT,

@@ -3,6 +3,7 @@
 import importlib.util
 import re
 
+from bytepair._checks import checked_threads
 from bytepair._cli.commands.bench.measure import Result, measure, own_codecs, total
 from bytepair._cli.commands.bench.peers import peer_codecs
 from bytepair._cli.commands.bench.report import show_results
@@ -10,7 +11,8 @@ from bytepair._cli.commands.bench.samples import default_samples, read_sample
 from bytepair._cli.display.messages import Refusal, UsageError
 from bytepair._cli.files.inputs import input_identities
 from bytepair._cli.files.outputs import open_output, refuse_printing_into
-from bytepair._format.levels import LEVELS, checked_level, checked_threads
+from bytepair._format.levels import LEVELS
+from bytepair._frames.settings import checked_level
 from bytepair._system.resources import usable_cores
 
 

@@ -8,9 +8,7 @@ from collections.abc import Mapping
 
 from bytepair import _core
 from bytepair._errors import UnusableInputError
-from bytepair._vocabulary.byte_level import token_named
-from bytepair._vocabulary.file import MAX_TOKENS
-from bytepair._vocabulary.model import (
+from bytepair._tokenizer.model import (
     Marker,
     Model,
     Option,
@@ -20,7 +18,9 @@ from bytepair._vocabulary.model import (
     marker_text,
     name_clash,
 )
-from bytepair._vocabulary.patterns import named_rule
+from bytepair._tokenizer.patterns import named_rule
+from bytepair._vocabulary.byte_level import token_named
+from bytepair._vocabulary.file import MAX_TOKENS
 
 _CL100K_SPECIAL = {
     "<|endoftext|>": 100257,

@@ -1,6 +1,6 @@
 """The regular expressions that the rules stand for, in each form that tokenizers spell them."""
 
-from bytepair._vocabulary.model import Rule
+from bytepair._tokenizer.model import Rule
 
 _GPT2 = r"'s|'t|'re|'ve|'m|'ll|'d| ?\p{L}+| ?\p{N}+| ?[^\s\p{L}\p{N}]+|\s+(?!\S)|\s+"
 _GPT4_WORDS = (

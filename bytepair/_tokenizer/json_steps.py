@@ -2,9 +2,9 @@
 
 from collections.abc import Iterator
 
-from bytepair._vocabulary.json_fields import Fields, unsupported
-from bytepair._vocabulary.model import Rule, quoted
-from bytepair._vocabulary.patterns import rule_of
+from bytepair._tokenizer.json_fields import Fields, unsupported
+from bytepair._tokenizer.model import Rule, quoted
+from bytepair._tokenizer.patterns import rule_of
 
 
 def _steps(document: Fields, key: str, sequence_key: str) -> Iterator[tuple[str, Fields]]:

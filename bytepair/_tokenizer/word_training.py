@@ -10,16 +10,17 @@ from itertools import chain, islice
 from typing import TYPE_CHECKING
 
 from bytepair import _core
+from bytepair._checks import checked_integer, checked_threads
 from bytepair._errors import UnusableInputError
-from bytepair._format.levels import MIB, checked_integer, checked_threads
+from bytepair._format.levels import MIB
 from bytepair._system.pool import OrderedPool
+from bytepair._tokenizer.model import MERGE, Marker, Model, Option, Rule, marker_text, name_clash
+from bytepair._tokenizer.patterns import named_rule
+from bytepair._tokenizer.texts import as_utf8, whole_pieces
 from bytepair._vocabulary.batches import refuse_single_text
 from bytepair._vocabulary.byte_level import token_named
 from bytepair._vocabulary.file import MAX_TOKENS, MIN_TOKENS
 from bytepair._vocabulary.merges import spell_tokens
-from bytepair._vocabulary.model import MERGE, Marker, Model, Option, Rule, marker_text, name_clash
-from bytepair._vocabulary.patterns import named_rule
-from bytepair._vocabulary.texts import as_utf8, whole_pieces
 
 if TYPE_CHECKING:
     from typing_extensions import Buffer

@@ -16,12 +16,12 @@ from bytepair._errors import UnusableInputError
 from bytepair._format.container import MAX_CHUNK_SIZE
 from bytepair._system.replacing import is_public, replace_file
 from bytepair._system.sources import read_file
+from bytepair._tokenizer.export import model_json
+from bytepair._tokenizer.loading import is_json, read_model
+from bytepair._tokenizer.model import MAX_FILE_SIZE, Model
+from bytepair._tokenizer.texts import as_utf8, whole_pieces
+from bytepair._tokenizer.word_training import WordTrainer, reads_of
 from bytepair._vocabulary.batches import map_in_batches, refuse_single_text
-from bytepair._vocabulary.export import model_json
-from bytepair._vocabulary.loading import is_json, read_model
-from bytepair._vocabulary.model import MAX_FILE_SIZE, Model
-from bytepair._vocabulary.texts import as_utf8, whole_pieces
-from bytepair._vocabulary.word_training import WordTrainer, reads_of
 
 if TYPE_CHECKING:
     from _typeshed import StrOrBytesPath

@@ -4,10 +4,10 @@ import re
 from collections.abc import Mapping
 
 from bytepair._errors import UnusableInputError
+from bytepair._tokenizer.json_file import read_json
+from bytepair._tokenizer.model import MAX_FILE_SIZE, Model
+from bytepair._tokenizer.tiktoken_file import read_tiktoken
 from bytepair._vocabulary.file import MAGIC
-from bytepair._vocabulary.json_file import read_json
-from bytepair._vocabulary.model import MAX_FILE_SIZE, Model
-from bytepair._vocabulary.tiktoken_file import read_tiktoken
 
 _JSON_START = re.compile(rb"(?:\xef\xbb\xbf)?\s*[{\[]")
 

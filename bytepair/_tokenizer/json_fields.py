@@ -5,7 +5,7 @@ from collections.abc import Collection
 from typing import Any, TypeVar
 
 from bytepair._errors import UnusableInputError
-from bytepair._vocabulary.model import quoted
+from bytepair._tokenizer.model import quoted
 
 Value = TypeVar("Value")
 

@@ -3,10 +3,9 @@
 from array import array
 from typing import Any
 
-from bytepair._vocabulary.byte_level import token_named
-from bytepair._vocabulary.json_fields import Fields, malformed, unsupported
-from bytepair._vocabulary.json_steps import read_steps
-from bytepair._vocabulary.model import (
+from bytepair._tokenizer.json_fields import Fields, malformed, unsupported
+from bytepair._tokenizer.json_steps import read_steps
+from bytepair._tokenizer.model import (
     MAX_MERGES,
     Marker,
     Model,
@@ -16,6 +15,7 @@ from bytepair._vocabulary.model import (
     marker_text,
     quoted,
 )
+from bytepair._vocabulary.byte_level import token_named
 
 # Padding and the post-processor only add tokens that are not in the text, and the decoder and the
 # roles have no part in encoding.

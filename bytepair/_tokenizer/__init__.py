@@ -1,0 +1,1 @@
+"""Tokenizers for language models: their training and their files."""
