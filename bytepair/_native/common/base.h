@@ -20,9 +20,17 @@ enum { CACHE_LINE = 64 };
 /* The byte, eight times in a word. */
 #define EVERY_BYTE(byte) ((byte) * UINT64_C(0x0101010101010101))
 
-/* Never asks for zero bytes, so NULL always means that memory ran out. */
-#define NEW_ARRAY(type, count) ((type *)malloc(((size_t)(count) + 1) * sizeof(type)))
-#define NEW_ZEROS(type, count) ((type *)calloc((size_t)(count) + 1, sizeof(type)))
+/* It asks for a spare item, so that NULL always means that memory ran out. No code may use it. */
+ALWAYS_INLINE void *new_array(size_t count, size_t item_size, bool is_zeroed)
+{
+    uint8_t *array = is_zeroed ? calloc(count + 1, item_size) : malloc((count + 1) * item_size);
+    if (array)
+        POISON(array + count * item_size, item_size);
+    return array;
+}
+
+#define NEW_ARRAY(type, count) ((type *)new_array((size_t)(count), sizeof(type), false))
+#define NEW_ZEROS(type, count) ((type *)new_array((size_t)(count), sizeof(type), true))
 
 typedef enum {
     OK,

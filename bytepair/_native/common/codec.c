@@ -4,14 +4,21 @@ void *reserve_scratch(Scratch *scratch, size_t size)
 {
     if (size > scratch->size) {
         /* Pages that are never touched cost nothing, and each move leaves a hole in the heap. */
-        size += size / 4;
+        size_t capacity = size + size / 4, allocated = capacity + CACHE_LINE - 1;
         free(scratch->memory);
-        scratch->memory = malloc(size + CACHE_LINE - 1);
-        scratch->size = scratch->memory ? size : 0;
+        *scratch = (Scratch){.memory = malloc(allocated)};
+        if (scratch->memory) {
+            scratch->size = capacity;
+            POISON(scratch->memory, allocated);
+        }
     }
     if (!scratch->memory)
         return NULL;
-    return (uint8_t *)scratch->memory + -(uintptr_t)scratch->memory % CACHE_LINE;
+    uint8_t *start = (uint8_t *)scratch->memory + -(uintptr_t)scratch->memory % CACHE_LINE;
+    POISON(start, scratch->lent_size);
+    UNPOISON(start, size);
+    scratch->lent_size = size;
+    return start;
 }
 
 void free_scratch(Workspace *workspace)

@@ -9,6 +9,7 @@
 typedef struct {
     void *memory;
     size_t size;
+    size_t lent_size; /* what the last caller asked for; under ASan all the rest is poisoned */
 } Scratch;
 
 /* The caller's, and for one thread at a time. It starts as {instruction_set}. */

@@ -25,6 +25,25 @@
 #define PIN_BOTH(a, b) __asm__("" : "+r"(a), "+r"(b))
 #define PIN_WITH_X86_VECTOR(a, vector) __asm__("" : "+r"(a), "+x"(vector))
 
+/* Under ASan, a use of poisoned bytes is reported. gcc and clang announce ASan in different ways.
+ */
+#if defined(__SANITIZE_ADDRESS__)
+#define HAS_ASAN
+#elif defined(__has_feature)
+#if __has_feature(address_sanitizer)
+#define HAS_ASAN
+#endif
+#endif
+
+#ifdef HAS_ASAN
+#include <sanitizer/asan_interface.h>
+#define POISON(start, size) __asan_poison_memory_region(start, size)
+#define UNPOISON(start, size) __asan_unpoison_memory_region(start, size)
+#else
+#define POISON(start, size) ((void)(start), (void)(size))
+#define UNPOISON(start, size) ((void)(start), (void)(size))
+#endif
+
 #define SWAP_BYTES(bits, value) __builtin_bswap##bits(value)
 
 #if defined(__ORDER_LITTLE_ENDIAN__) && __BYTE_ORDER__ == __ORDER_LITTLE_ENDIAN__

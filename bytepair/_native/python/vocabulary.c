@@ -117,7 +117,7 @@ static PyObject *loaded_compress(PyObject *self, PyObject *data)
     Text in;
     if (!text_from(data, &in))
         return NULL;
-    uint8_t few[STACK_BYTES], *out = in.size < STACK_BYTES ? few : NEW_ARRAY(uint8_t, in.size);
+    uint8_t few[STACK_BYTES], *out = in.size < STACK_BYTES ? few : NEW_ARRAY(uint8_t, in.size + 1);
     if (!out)
         return PyErr_NoMemory();
     Sink sink = {out, out + in.size + 1};

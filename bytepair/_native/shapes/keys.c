@@ -139,7 +139,7 @@ Status choose_streams(Shaper *shaper, Scope scope_of_strings)
 {
     unsigned bits = MIN(floor_log2(shaper->scan.size | 4096) - 3, MAX_KEY_BITS);
     size_t size = (size_t)1 << bits;
-    KeyCounts counts = {bits, NEW_ARRAY(Key, size), NEW_ARRAY(Key *, size), 0,
+    KeyCounts counts = {bits, NEW_ARRAY(Key, size + 1), NEW_ARRAY(Key *, size), 0,
                         NEW_ARRAY(uint32_t, 2 * size)};
     Status status = counts.table && counts.used && counts.seen
                         ? choose_with(shaper, &counts, scope_of_strings)

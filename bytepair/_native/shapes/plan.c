@@ -314,7 +314,7 @@ Status plan_streams(Shaper *shaper)
     }
     size_t size = sample_size_for(most_fields);
     uint64_t *wide = NEW_ARRAY(uint64_t, (2 + OFFERS) * size);
-    uint32_t *narrow = NEW_ARRAY(uint32_t, (3 + OFFERS) * size + most_texts);
+    uint32_t *narrow = NEW_ARRAY(uint32_t, (3 + OFFERS) * size + most_texts + 1);
     uint8_t *bytes = NEW_ARRAY(uint8_t, 2 * size);
     bool *flags = NEW_ARRAY(bool, 2 * size);
     Status status = wide && narrow && bytes && flags ? OK : NO_MEMORY;

@@ -173,9 +173,9 @@ Status make_templates(uint8_t mark, Lifted *lifted)
         .size = lifted->skeleton_size,
         .mark = mark,
         .bits = bits,
-        .kinds = NEW_ZEROS(RowKind, (size_t)1 << bits),
+        .kinds = NEW_ZEROS(RowKind, ((size_t)1 << bits) + 1),
         .common = NEW_ARRAY(RowKind *, (size_t)1 << bits),
-        .rows = NEW_ARRAY(Row, lifted->skeleton_size / 2),
+        .rows = NEW_ARRAY(Row, lifted->skeleton_size / 2 + 1),
     };
     Status status = templater.kinds && templater.common && templater.rows
                         ? make_with(&templater, lifted)

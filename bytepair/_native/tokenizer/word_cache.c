@@ -20,7 +20,8 @@ static void place(WordCache *cache, CachedWord word)
 
 static Status resize(WordCache *cache, unsigned slot_bits)
 {
-    uint8_t *allocation = (uint8_t *)NEW_ZEROS(CachedWord, (size_t)1 << slot_bits);
+    /* One slot more, since the start moves up to a multiple of a slot's size. */
+    uint8_t *allocation = (uint8_t *)NEW_ZEROS(CachedWord, ((size_t)1 << slot_bits) + 1);
     if (!allocation)
         return NO_MEMORY;
     WordCache old = *cache;

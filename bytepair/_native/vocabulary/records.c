@@ -5,7 +5,7 @@ static Status put_tokens(const Vocabulary *vocabulary, const uint8_t *in, size_t
 {
     enum { SHORT_RECORD = 1024, SLACK = 0 };
     Step few_steps[SHORT_RECORD + 1];
-    Step *steps = size <= SHORT_RECORD ? few_steps : NEW_ARRAY(Step, MIN(size, MAX_PARSE_SIZE));
+    Step *steps = size <= SHORT_RECORD ? few_steps : NEW_ARRAY(Step, MIN(size, MAX_PARSE_SIZE) + 1);
     if (!steps)
         return NO_MEMORY;
     BitWriter writer = {.sink = *sink};

@@ -234,7 +234,7 @@ static Status find_merges(const Samples *samples, uint32_t size, Progress progre
     size_t max_pairs = 2 * text_size + BYTE_PAIRS + 2;
     Trainer trainer = {
         .result = result,
-        .cells = NEW_ARRAY(Cell, text_size + samples->count),
+        .cells = NEW_ARRAY(Cell, text_size + samples->count + 1),
         .pairs = NEW_ARRAY(Pair, max_pairs),
         .parts = NEW_ARRAY(Merge, max_pairs),
         .positions = NEW_ARRAY(uint32_t, 3 * text_size),
@@ -265,7 +265,7 @@ Status vocabulary_train(const Samples *samples, uint32_t *size, Progress progres
         return NO_MEMORY;
     Status status = NO_MEMORY;
     if ((result->merges = NEW_ARRAY(Merge, *size)) &&
-        (result->lengths = NEW_ARRAY(uint8_t, *size)) &&
+        (result->lengths = NEW_ARRAY(uint8_t, *size + 1)) &&
         (result->uses = NEW_ZEROS(uint32_t, *size))) {
         result->size = 256;
         result->separator = *size;

@@ -93,7 +93,7 @@ static Status encode_around_noise(InstructionSet set, const WideEffort *effort, 
 
 Status wide_encode(Workspace *workspace, unsigned level, const uint8_t *in, size_t size, Sink *sink)
 {
-    uint8_t *kinds = NEW_ARRAY(uint8_t, size / PROBE_BLOCK);
+    uint8_t *kinds = NEW_ARRAY(uint8_t, size / PROBE_BLOCK + 1);
     REQUIRE(kinds, NO_MEMORY);
     Status status = find_noise(in, size, kinds);
     if (status == OK)

@@ -2,7 +2,8 @@
 
 Status start_grammar(Grammar *grammar, size_t max_rules, size_t max_parts)
 {
-    *grammar = (Grammar){NEW_ARRAY(Symbol, 256 + max_rules), NEW_ARRAY(uint32_t, max_parts), 256};
+    *grammar =
+        (Grammar){NEW_ARRAY(Symbol, 256 + max_rules + 1), NEW_ARRAY(uint32_t, max_parts), 256};
     if (!grammar->symbols || !grammar->parts)
         return NO_MEMORY;
     for (unsigned byte = 0; byte <= 256; byte++)

@@ -14,7 +14,7 @@ enum {
 
 Status start_spelling(Spelling *spelling, size_t max_tokens, size_t max_rules)
 {
-    *spelling = (Spelling){.tokens = NEW_ARRAY(Token, max_tokens),
+    *spelling = (Spelling){.tokens = NEW_ARRAY(Token, max_tokens + 1),
                            .symbols = NEW_ARRAY(SpelledSymbol, 256 + max_rules)};
     if (!spelling->tokens || !spelling->symbols)
         return NO_MEMORY;

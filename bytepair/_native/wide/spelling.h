@@ -39,7 +39,7 @@ typedef struct {
 } Token;
 
 typedef struct {
-    Token *tokens;
+    Token *tokens; /* and one more, for cause_after */
     SpelledSymbol *symbols;
     uint32_t token_count, symbol_count;
     unsigned lane_count; /* once planned */

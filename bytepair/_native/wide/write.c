@@ -190,7 +190,7 @@ Status write_spelling(Spelling *spelling, unsigned max_parts, Sink *sink)
     REQUIRE(writer, NO_MEMORY);
     writer->spelling = spelling;
     writer->buffer = NULL;
-    writer->rules = NEW_ARRAY(uint32_t, MIN(spelling->symbol_count, MAX_RULES));
+    writer->rules = NEW_ARRAY(uint32_t, MIN(spelling->symbol_count, MAX_RULES) + 1);
     Status status = writer->rules ? write_with(writer, max_parts, sink) : NO_MEMORY;
     free(writer->rules);
     free(writer->buffer);
