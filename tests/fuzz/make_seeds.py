@@ -47,6 +47,7 @@ def seeds(data):
         if kind == WIDE:
             yield decoder_seed(kind, body, len(data))
     yield "wide_round_trip", b"\x80\0" + data[:4000]
+    yield "content_cut", b"\x80\0" + data[:4000]
     for harness in ("classic", "gage", "wide", "vocabulary"):
         yield f"{harness}_round_trip", b"\5\0" + data[:4000]
     body, count = parse_vocabulary(bytepair.Vocabulary.train([data], 260).to_bytes())
