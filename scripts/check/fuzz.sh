@@ -7,22 +7,24 @@
 # Each harness (tests/fuzz/NAME.c, `container` or `tokenizer_files`; the default is all) runs for
 # SECONDS.
 # JOBS is how many run at once, SEED fixes libFuzzer's seed, and COVERAGE=1 adds a report of
-# branch coverage. It needs clang, and a `python` with bytepair's test extra.
+# branch coverage. It needs clang.
 # Inputs, logs and findings stay in build/fuzz/.
 set -euo pipefail
 cd "$(dirname "$0")/../.."
 export seconds=${1:?usage: scripts/check/fuzz.sh SECONDS [HARNESS...]} work=build/fuzz
 shift
+. scripts/env.sh test
+jobs=${JOBS:-$(nproc)}
 all=$(basename -s .c tests/fuzz/*.c)
 harnesses=${*:-$all container tokenizer_files}
 
 build() { # FOLDER FLAG...
-    local folder=$1 flags=(-g -O1 -Ibytepair/_native -Ibytepair/embedded -Ibytepair/standalone "${@:2}")
+    local folder=$1 flags=(-g1 -O1 -Ibytepair/_native -Ibytepair/embedded -Ibytepair/standalone "${@:2}")
     rm -rf "$folder"
     mkdir -p "$folder/objects"
     for source in bytepair/_native/{,*/}*.c bytepair/embedded/*.c bytepair/standalone/{bpe,crc,index}.c; do
         [[ $source == */python/* ]] || printf '%s\0' "$source" -o "$folder/objects/${source//\//-}.o"
-    done | xargs -0 -n 3 -P "${JOBS:-1}" clang "${flags[@]}" -fsanitize=fuzzer-no-link -c
+    done | xargs -0 -n 3 -P "$jobs" clang "${flags[@]}" -fsanitize=fuzzer-no-link -c
     for name in $harnesses; do
         [[ ! -f tests/fuzz/$name.c ]] ||
             clang "${flags[@]}" -fsanitize=fuzzer "tests/fuzz/$name.c" "$folder"/objects/*.o -o "$folder/$name"
@@ -48,7 +50,7 @@ export -f run
 
 build $work/bin -fsanitize=address,undefined -fno-sanitize-recover=all
 PYTHONPATH=tests/helpers python tests/fuzz/make_seeds.py $work/corpus
-printf '%s\n' $harnesses | xargs -P "${JOBS:-1}" -I{} bash -c 'run {}'
+printf '%s\n' $harnesses | xargs -P "$jobs" -I{} bash -c 'run {}'
 
 if [[ -n ${COVERAGE:-} ]]; then
     build $work/coverage -fprofile-instr-generate -fcoverage-mapping

@@ -7,11 +7,8 @@ cd "$(dirname "$0")/../.."
 checkout=$PWD
 work=$(mktemp -d)
 trap 'rm -rf "$work"' EXIT
-python -m build --outdir "$work/dist" >"$work/build.log" 2>&1 || { cat "$work/build.log"; exit 1; }
-if [[ -n ${NEWER_PYTHON:-} ]]; then
-    rm "$work"/dist/*.whl
-    "$NEWER_PYTHON" -m pip wheel --quiet --no-deps --no-cache-dir --wheel-dir "$work/dist" "$work"/dist/*.tar.gz
-fi
+python -m build --sdist --outdir "$work/dist" >"$work/build.log" 2>&1 || { cat "$work/build.log"; exit 1; }
+"${NEWER_PYTHON:-python}" -m pip wheel --quiet --no-deps --no-cache-dir --wheel-dir "$work/dist" "$work"/dist/*.tar.gz
 cp testdata/samples/prose.txt "$work/original"
 cd "$work"
 

@@ -3,7 +3,7 @@
 #
 #   scripts/release/msvc.sh [CLANG-CL'S OPTIONS...]      the default is to optimise as setup.py does
 #
-# Run `scripts/release/windows.sh build` first, for Python's headers. MinGW's headers stand in for
+# Run `scripts/release/windows.sh python` first, for Python's headers. MinGW's headers stand in for
 # Microsoft's, and nothing is linked or run.
 set -euo pipefail
 cd "$(dirname "$0")/../.."

@@ -1,8 +1,8 @@
 #!/usr/bin/env bash
 # Build a Windows wheel and unbpe.exe with MinGW, install the wheel under Wine, and test it there.
 #
-#   scripts/release/windows.sh                                build, and run every test
-#   scripts/release/windows.sh short                          the same with a few tests and no peers
+#   scripts/release/windows.sh            build, and run every test
+#   scripts/release/windows.sh python     only fetch the Python for Windows
 #   scripts/release/windows.sh build
 #   scripts/release/windows.sh test [PYTEST'S ARGUMENTS...]
 #
@@ -24,6 +24,8 @@ wine() { setarch --addr-no-randomize wine "$@"; }
 windows_python() { true | PYTHONPYCACHEPREFIX=Z:$work/bytecode wine "$python/python.exe" "$@" 2>&1 | cat; }
 
 fetch_python() {
+    [[ ! -f $python/python.exe ]] || return 0
+    mkdir -p "$work"
     rm -rf "$python"
     micromamba create --yes --quiet --prefix "$python" --platform win-64 --channel conda-forge \
         --no-rc python=3.11 >/dev/null
@@ -33,7 +35,7 @@ fetch_python() {
 install_packages() {
     uv pip install --quiet --python-platform x86_64-pc-windows-msvc --python-version 3.11 \
         --only-binary :all: --link-mode copy --target "$python/Lib/site-packages" \
-        --requirements pyproject.toml "$@" pip pytest-timeout
+        --requirements pyproject.toml --extra test pip pytest-timeout
 }
 
 # setuptools names the extension for the system that it runs on, so the build has two steps.
@@ -51,11 +53,9 @@ build_wheel() (
     python setup.py --quiet bdist_wheel --skip-build --plat-name win_amd64 --dist-dir "$work/dist"
 )
 
-# The arguments say what to install beside the wheel.
 build() {
-    mkdir -p "$work"
-    [[ -f $python/python.exe ]] || fetch_python
-    install_packages "$@"
+    fetch_python
+    install_packages
     wine winecfg -v win10 >/dev/null 2>&1
     $compiler $warnings -shared scripts/release/wine_random.c -o "$python/bcryptprimitives.dll"
     cp scripts/release/wine_clock.py "$python/Lib/site-packages/sitecustomize.py"
@@ -83,22 +83,18 @@ read_files_from_windows() {
     BYTEPAIR_EXCHANGE=$work/from-windows pytest -q tests/compatibility/test_exchange.py
 }
 
-trap 'wineserver --kill || true' EXIT # only that of our own WINEPREFIX
+trap 'wineserver --kill 2>/dev/null || true' EXIT # only that of our own WINEPREFIX
 case ${1:-all} in
 all)
-    build --extra test
+    build
     run_tests
     read_files_from_windows
     ;;
-short)
-    build pytest hypothesis
-    run_tests -q tests/cli/test_cli_windows.py tests/compatibility/test_{exchange,golden}.py \
-        tests/standalone/test_standalone.py::test_{padding,command_reads_every_level_and_golden_file_joined}
-    ;;
-build) build --extra test ;;
+python) fetch_python ;;
+build) build ;;
 test) run_tests "${@:2}" ;;
 *)
-    echo "usage: $0 [short | build | test [PYTEST'S ARGUMENTS...]]" >&2
+    echo "usage: $0 [python | build | test [PYTEST'S ARGUMENTS...]]" >&2
     exit 2
     ;;
 esac
