@@ -7,9 +7,12 @@ enum { MIB = 1 << 20 };
 
 /* clang-format off */
 const Level levels[] = {
-    [1] = {1 * MIB, 6, .classic = {MAX_CLASSIC_BLOCK, {.sample_size = 2048, .closeness = 6}}},
-    [2] = {1 * MIB, 6, .classic = {MAX_CLASSIC_BLOCK / 2, {.sample_size = 4096, .closeness = 8}}},
-    [3] = {1 * MIB, 6, .classic = {MAX_CLASSIC_BLOCK, {MAX_SAMPLE, .closeness = 15}, .searches = true}},
+    [1] = {1 * MIB, 6,
+           .classic = {MAX_CLASSIC_BLOCK, {.sample_size = 2048, .closeness = 6}, .searches = false}},
+    [2] = {1 * MIB, 6,
+           .classic = {MAX_CLASSIC_BLOCK / 2, {.sample_size = 4096, .closeness = 8}, .searches = false}},
+    [3] = {1 * MIB, 6,
+           .classic = {MAX_CLASSIC_BLOCK, {MAX_SAMPLE, .closeness = 15}, .searches = true}},
     [4] = {1 * MIB, 40,
            .wide = {.plans = 1, .max_parts = 8}},
     [5] = {1 * MIB, 40,
