@@ -37,8 +37,7 @@ check_installs() {
     install_packages ccache git
     local newest=$PWD/build/newest-python
     micromamba create --yes --quiet --prefix "$newest" --no-rc --channel conda-forge python pip
-    # pip builds the same extension from the sdist and from the git URL.
-    CC="ccache gcc" CCACHE_NOHASHDIR=1 NEWER_PYTHON=$newest/bin/python scripts/release/install.sh
+    NEWER_PYTHON=$newest/bin/python scripts/release/install.sh
 }
 
 check_windows() {

@@ -1,6 +1,8 @@
 # Sourced by .ci/run and scripts/release.sh, which are written for Debian, as root.
 unset PYTHONDONTWRITEBYTECODE # the tests start Python a thousand times
 export PIP_COMPILE=false      # most modules of pandas, Dask and the like are never imported
+# Once ccache is installed, C that has not changed is not compiled again, even in another clone.
+export PATH=/usr/lib/ccache:$PATH CCACHE_BASEDIR=$PWD CCACHE_NOHASHDIR=1
 
 # Without one of these programs, the tests that use it are skipped.
 test_packages=(file git less libarchive-tools logrotate make man-db ripgrep strace zstd)
