@@ -4,8 +4,8 @@ import typing as _typing
 
 from bytepair._errors import BytepairError, TruncatedError
 from bytepair._file import BytepairFile, open
+from bytepair._in_memory import BytepairCompressor, BytepairDecompressor, compress, decompress
 from bytepair._register import register
-from bytepair._stream import BytepairCompressor, BytepairDecompressor, compress, decompress
 from bytepair._vocabulary.vocabulary import Vocabulary
 
 # Tokenizer is imported on first use, since that takes longer than compressing a small file.

@@ -1,7 +1,5 @@
 """File objects, in the manner of gzip.open and lzma.open."""
 
-from __future__ import annotations
-
 import io
 import operator
 import os
@@ -13,26 +11,32 @@ from typing import IO, TYPE_CHECKING, Any, Literal, NoReturn, TypedDict, Unpack,
 
 from bytepair._errors import BytepairError
 from bytepair._format.levels import MIB
-from bytepair._frames.cursor import BufferedCursor
+from bytepair._frames.cursor import Cursor
 from bytepair._frames.live import AppendingSink, StreamSink, TextAppender
-from bytepair._frames.settings import UNSTATED_LEVEL, checked_settings, chosen_level
+from bytepair._frames.settings import UNSTATED_LEVEL, checked_settings
 from bytepair._frames.writer import FrameWriter
-from bytepair._system.buffers import byte_view
+from bytepair._system.buffers import Buffer, byte_view
 from bytepair._system.locks import ReaderLock, StickyErrorLock, Unpicklable
 from bytepair._system.sources import FileSource
 from bytepair._vocabulary.vocabulary import Vocabulary
-
-if TYPE_CHECKING:
-    from typing_extensions import Buffer
 
 PathOrFile = str | bytes | os.PathLike[str] | os.PathLike[bytes] | IO[bytes] | io.IOBase
 BinaryMode = Literal["r", "rb", "w", "wb", "x", "xb", "a", "ab"]
 TextMode = Literal["rt", "wt", "xt", "at"]
 
+_BUFFER_SIZE = 32 << 10
+
 
 def _size_argument(size: int | None) -> int:
     size = -1 if size is None else operator.index(size)
     return size if 0 <= size <= sys.maxsize else sys.maxsize
+
+
+def _unbuffered(reader: "io.BufferedReader[Cursor]") -> Cursor:
+    """The cursor, moved back over what the buffer has read ahead. That lies within its chunk."""
+    unread = reader.read(reader.raw.position - reader.tell())
+    reader.raw.position -= len(unread)
+    return reader.raw
 
 
 def _open_without_truncating(path: str | bytes, flags: int) -> int:
@@ -54,12 +58,12 @@ class _BoundAttribute(property):
 class BytepairFile(Unpicklable, io.BufferedIOBase):
     """A binary file that compresses what is written to it, or decompresses what is read.
 
-    `file` is a path or a binary file object; only a path is closed by close(). `mode` is "r", "w",
-    "x" or "a", with or without "b". After an error, every call raises it again; but a reader
-    whose data is not at fault can seek and go on.
+    `mode` is "r", "w", "x" or "a", with or without "b". `file`, `level`, `threads`, `chunk_size`,
+    `vocabulary`, `shapes` and `compresslevel` are as for open(). After an error, every call raises
+    it again; but a reader whose data is not at fault can seek and go on.
     """
 
-    _reader: BufferedCursor | None = None
+    _reader: "io.BufferedReader[Cursor] | None" = None
     _writer: FrameWriter | None = None
     _owned_file: IO[bytes] | None = None
     _sink: StreamSink | None = None
@@ -81,12 +85,11 @@ class BytepairFile(Unpicklable, io.BufferedIOBase):
         self._lock = ReaderLock() if self._reading else StickyErrorLock(is_reentrant=True)
         if mode not in get_args(BinaryMode):
             raise ValueError(f"invalid mode: {mode!r}")
-        level = chosen_level(level, compresslevel)
-        settings = checked_settings(level, threads, chunk_size, vocabulary, shapes)
+        settings = checked_settings(level, threads, chunk_size, vocabulary, shapes, compresslevel)
         self._file = self._open(file, mode[0])
         if self._reading:
-            self._reader = BufferedCursor(FileSource(self._file), settings)
-            self._next_line = partial(self._lock.call, self._reader.buffer.__next__)
+            self._reader = io.BufferedReader(Cursor(FileSource(self._file), settings), _BUFFER_SIZE)
+            self._next_line = partial(self._lock.call, self._reader.__next__)
         elif mode[0] == "a":
             self._sink = AppendingSink(self._file, settings, self._owned_file is not None)
             self._writer = TextAppender(self._sink, settings)
@@ -94,7 +97,7 @@ class BytepairFile(Unpicklable, io.BufferedIOBase):
             self._sink = StreamSink(self._file, self._owned_file is not None)
             if self._owned_file is not None and self._sink.lock.descriptor is not None:
                 self._sink.claim()
-                if self._file.seek(0, io.SEEK_END):  # only now that it is known to have no writer
+                if self._file.seek(0, io.SEEK_END):  # empty it only now that it cannot be live
                     self._file.truncate(self._file.seek(0))
             self._writer = FrameWriter(self._sink.write, settings)
 
@@ -112,7 +115,7 @@ class BytepairFile(Unpicklable, io.BufferedIOBase):
 
     @property
     def name(self) -> Any:
-        """That of the compressed file, if it has one."""
+        """The name of the compressed file, if it has one."""
         return self._file.name
 
     @property
@@ -128,32 +131,37 @@ class BytepairFile(Unpicklable, io.BufferedIOBase):
 
     def seekable(self) -> bool:
         """As with gzip, a writer counts as seekable, though it can only go forwards."""
-        return self.writable() or (self._reader or self._refuse()).cursor.source.seekable
+        return self.writable() or (self._reader or self._refuse()).raw.source.seekable
 
     def read(self, size: int | None = -1) -> bytes:
         """Read `size` bytes, or fewer only at the end; with no size, all that is left."""
         reader = self._reader or self._refuse()
-        if type(size) is int and 0 <= size < reader.BUFFER_SIZE:
-            return self._lock.call(reader.buffer.read, size)
-        return self._lock.call(reader.read, _size_argument(size))
+        if type(size) is int and 0 <= size < _BUFFER_SIZE:
+            return self._lock.call(reader.read, size)
+        # The buffer would reserve `size` bytes at once, and copy even a whole chunk.
+        size = _size_argument(size)
+        return self._lock.call(lambda: _unbuffered(reader).read_up_to(size))
 
     def read1(self, size: int | None = -1) -> bytes:
         """Read up to `size` bytes, from one frame."""
-        return self._lock.call((self._reader or self._refuse()).read1, _size_argument(size))
+        reader, size = self._reader or self._refuse(), _size_argument(size)
+        return self._lock.call(lambda: bytes(_unbuffered(reader).take(size)) if size else b"")
 
     def readinto(self, buffer: Buffer) -> int:
+        """Fill `buffer`, or part of it only at the end, and return the number of bytes."""
         with byte_view(buffer) as view:
             if memoryview(buffer).readonly:
                 raise TypeError("readinto() needs a writable buffer")
             return self._lock.call((self._reader or self._refuse()).readinto, view)
 
     def peek(self, size: int = 0) -> bytes:
-        """Some of the next bytes, without moving on: at least one, except at the end."""
-        size = max(operator.index(size or 0), 0)
-        return self._lock.call((self._reader or self._refuse()).peek, size)
+        """Some of the next bytes, without moving on. `size` is a hint, as in io.BufferedReader."""
+        size = min(operator.index(size or 0), _BUFFER_SIZE)
+        return self._lock.call((self._reader or self._refuse()).peek, max(size, 0))
 
     def readline(self, size: int | None = -1) -> bytes:
-        readline = (self._reader or self._refuse()).buffer.readline
+        """Read a line with its newline, or only its first `size` bytes."""
+        readline = (self._reader or self._refuse()).readline
         if size == -1:
             return self._lock.call(readline)
         return self._lock.call(readline, _size_argument(size))
@@ -163,6 +171,7 @@ class BytepairFile(Unpicklable, io.BufferedIOBase):
         __next__ = _BoundAttribute(operator.attrgetter("_next_line"))
 
     def write(self, data: Buffer) -> int:
+        """Compress `data`, which is any contiguous buffer, and return its size in bytes."""
         writer = self._writer or self._refuse()
         if type(data) is bytes:
             return self._lock.call(writer.write, data)
@@ -176,7 +185,7 @@ class BytepairFile(Unpicklable, io.BufferedIOBase):
             self._lock.hold(self._flush)
 
     def _flush(self) -> None:
-        if self._writer and self._sink:  # or else close() has written it all
+        if self._writer and self._sink:  # after close() there is nothing left to write
             self._lock.call(self._writer.flush)
             self._lock.call(self._sink.flush)
 
@@ -184,11 +193,14 @@ class BytepairFile(Unpicklable, io.BufferedIOBase):
         """The offset in the original. In mode "a" it counts from the new stream's start."""
         if (writer := self._writer) is not None:
             return self._lock.call(lambda: writer.size)
-        tell = (self._reader or self._refuse()).buffer.tell
+        tell = (self._reader or self._refuse()).tell
         return (self._lock.hold if self._can_resume() else self._lock.call)(tell)
 
     def seek(self, offset: int, whence: int = io.SEEK_SET) -> int:
-        """Move in the original, stopping at its start or end. A writer fills the gap with zeros."""
+        """Go to `offset` in the original, counted from its start, here or its end by `whence`.
+
+        A reader stops at either end. A writer goes only forwards, and fills the gap with zeros.
+        """
         offset = operator.index(offset)
         if whence not in (io.SEEK_SET, io.SEEK_CUR, io.SEEK_END):
             raise ValueError(f"invalid whence: {whence!r}")
@@ -196,25 +208,25 @@ class BytepairFile(Unpicklable, io.BufferedIOBase):
             return self._write_zeros(offset - self.tell() if whence == io.SEEK_SET else offset)
         reader = self._reader or self._refuse()
         if self._lock.error is not None:
-            self._lock.hold(self._resume, reader)
-        position = self._lock.call(reader.seek, offset, whence)
+            self._lock.hold(self._resume, reader.raw)
+        position = self._lock.call(lambda: _unbuffered(reader).move_to(offset, whence))
         if position is None:
             raise io.UnsupportedOperation("the compressed file cannot seek backwards")
         return position
 
     def _can_resume(self) -> bool:
         error, reader = self._lock.error, self._reader or self._refuse()
-        return reader.cursor.source.seekable and not isinstance(error, BytepairError | None)
+        return reader.raw.source.seekable and not isinstance(error, BytepairError | None)
 
-    def _resume(self, reader: BufferedCursor) -> None:
+    def _resume(self, cursor: Cursor) -> None:
         if self._can_resume():
-            reader.cursor.forget_progress()
+            cursor.forget_progress()
             self._lock.error = None
 
     def close(self) -> None:
         """End the stream, if writing. A second call waits for the first, and does nothing."""
         if self._reading or self._lock.is_inherited:
-            # A read may wait for ever on a pipe. After a fork the stream is the parent's to end.
+            # Skip the lock, which a read of a pipe may hold for ever. A fork's child ends nothing.
             self._reader = self._writer = self._sink = None
             vars(self).pop("_next_line", None)
             self._close()
@@ -222,7 +234,7 @@ class BytepairFile(Unpicklable, io.BufferedIOBase):
             self._lock.hold(self._close)
 
     def _close(self) -> None:
-        if self._is_finishing:  # a signal handler has come between
+        if self._is_finishing:  # a signal handler has called close() from within close()
             return
         writer, self._writer, self._is_finishing = self._writer, None, True
         try:
@@ -300,25 +312,37 @@ def open(
     newline: str | None = None,
     compresslevel: int | None = None,
 ) -> BytepairFile | io.TextIOWrapper:
-    """Open a compressed file: a BytepairFile, in an io.TextIOWrapper if the mode ends in "t"."""
-    level = chosen_level(level, compresslevel)
+    """Open a compressed file, and return a BytepairFile or, in text mode, an io.TextIOWrapper.
+
+    `file` is a path, or a binary file object, which close() leaves open. `mode` is "r" to read, "w"
+    to overwrite, "x" to create or "a" to append; alone, with "b", or with "t" for text.
+
+    `level` is from 1 to 9: 1 to 3 decode fastest, and 4 to 9 give smaller files. `compresslevel` is
+    gzip's name for it. `chunk_size` is the number of bytes in each frame, up to 64 MiB, and by
+    default depends on the level. With `shapes`, levels from 5 on look for the fields of logs,
+    tables and JSON. Reading needs none of these.
+
+    `threads`, up to 256, work on frames side by side, and do not change the output. `vocabulary` is
+    a trained Vocabulary; a file that was written with one needs it to be read.
+
+    `encoding`, `errors` and `newline` are as for io.TextIOWrapper, and only for text modes.
+    """
+    settings = checked_settings(level, threads, chunk_size, vocabulary, shapes, compresslevel)
     if mode not in get_args(TextMode):
         if mode in get_args(BinaryMode) and (encoding, errors, newline) != (None, None, None):
             raise ValueError("encoding, errors and newline are for text modes")
-        settings = checked_settings(level, threads, chunk_size, vocabulary, shapes)
         return BytepairFile(file, mode, **settings._asdict())
     text_options = io.text_encoding(encoding), errors, newline
-    # This raises for a wrong option before a file is touched, and shows the byte order mark.
+    # A trial raises for a wrong option before the file is touched, and shows the byte order mark.
     with io.TextIOWrapper(trial := io.BytesIO(), *text_options, write_through=True) as text:
         text.write("")
         mark = trial.getvalue() if mode == "at" else b""
-    settings = checked_settings(level, threads, chunk_size, vocabulary, shapes)
     settings = settings._replace(chunk_size=max(settings.chunk_size, len(mark)))
     binary = BytepairFile(file, mode[0], **settings._asdict())
     if isinstance(writer := binary._writer, TextAppender):
         writer.byte_order_mark = mark
     if writer is not None:
-        # TextIOWrapper drops the earlier writes that it passes on if that call raises. A method in
-        # Python could be interrupted before the lock sees it, and leave a gap that verifies.
+        # TextIOWrapper gathers writes, and drops them all if passing them on raises. Ctrl-C on
+        # entry to a Python method would go unseen by the lock, and leave a gap in a valid stream.
         vars(binary)["write"] = partial(binary._lock.call, _write_buffer, writer)
     return io.TextIOWrapper(binary, *text_options)

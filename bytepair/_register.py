@@ -1,15 +1,16 @@
 """Teaching other libraries the suffix. Nothing of theirs is imported until it is asked for."""
 
 import os
-from collections.abc import Iterator
-from contextlib import ExitStack, suppress
+from contextlib import suppress
 from typing import IO, Any
 
 from bytepair._errors import BytepairError
 from bytepair._file import BytepairFile
 from bytepair._format.container import MAGIC, SUFFIX
 from bytepair._format.levels import MIB
-from bytepair._system import group_number, user_number
+from bytepair._system import group_number, is_public, user_number
+from bytepair._system.atomic import is_temporary_name
+from bytepair._system.replacing import replacing
 
 _NAME = "bytepair"
 _TAR_NAME, _TAR_SUFFIX = "bpetar", f".tar{SUFFIX}"
@@ -28,13 +29,18 @@ def register() -> None:
 def _teach_fsspec() -> None:
     from fsspec.compression import register_compression
 
-    register_compression(_NAME, _wrap_for_fsspec, SUFFIX.removeprefix("."), force=True)
+    from bytepair._fsspec.files import OwningFile
+
+    def wrap(file: IO[bytes], mode: str = "rb", **options: Any) -> Any:
+        return file if _is_from_our_url(file) else OwningFile(file, mode, **options)
+
+    register_compression(_NAME, wrap, SUFFIX.removeprefix("."), force=True)
 
 
 def _teach_smart_open() -> None:
     from smart_open.compression import get_supported_extensions, register_compressor
 
-    if SUFFIX not in get_supported_extensions():  # or else it logs a warning
+    if SUFFIX not in get_supported_extensions():  # a second registration logs a warning
         register_compressor(SUFFIX, BytepairFile)  # type: ignore[arg-type]
 
 
@@ -53,17 +59,6 @@ def _teach_shutil() -> None:
     shutil.register_archive_format(_TAR_NAME, _make_tar, description=description)
     if not any(_TAR_SUFFIX in suffixes for _, suffixes, _ in shutil.get_unpack_formats()):
         shutil.register_unpack_format(_TAR_NAME, [_TAR_SUFFIX], _unpack_tar, None, description)
-
-
-def _wrap_for_fsspec(file: IO[bytes], mode: str = "rb", **options: Any) -> Any:
-    if _is_from_our_url(file):
-        return file
-    with ExitStack() as on_failure:
-        on_failure.callback(file.close)
-        wrapped = BytepairFile(file, mode, **options)
-        on_failure.pop_all()
-    wrapped._owned_file = file  # a file system's open() returns only the wrapper
-    return wrapped
 
 
 def _is_from_our_url(file: object) -> bool:
@@ -87,9 +82,6 @@ def _make_tar(
     import shutil
     import tarfile
 
-    from bytepair._system.atomic import is_temporary_name
-    from bytepair._system.replacing import replacing
-
     def adjusted(member: tarfile.TarInfo) -> tarfile.TarInfo | None:
         if is_temporary_name(os.path.basename(member.name)):  # such as this archive
             return None
@@ -108,20 +100,20 @@ def _make_tar(
     if not dry_run:
         os.makedirs(os.path.dirname(name) or os.curdir, exist_ok=True)
         with (
-            replacing(name, _tree(top)) as output,
+            replacing(name, is_private=not _is_all_public(top)) as output,
             BytepairFile(output, "w") as file,
-            tarfile.open(name, "w", file) as archive,  # given the name, it leaves the old one out
+            tarfile.open(name, "w", file) as archive,  # given the name, tar skips the old archive
         ):
             archive.add(top, base_dir, filter=adjusted)
     return name if root_dir is None else os.path.abspath(name)
 
 
-def _tree(path: str) -> Iterator[str]:
-    """All that tar reads there. It follows no link."""
-    if not os.path.islink(path):
-        yield path
-        for name in os.listdir(path) if os.path.isdir(path) else ():
-            yield from _tree(os.path.join(path, name))
+def _is_all_public(path: str) -> bool:
+    """Whether everyone may read all that tar will read there. Like tar, it follows no link."""
+    if os.path.islink(path):
+        return True
+    names = os.listdir(path) if os.path.isdir(path) else ()
+    return is_public(path) and all(_is_all_public(os.path.join(path, name)) for name in names)
 
 
 def _unpack_tar(name: str, folder: str, **options: Any) -> None:

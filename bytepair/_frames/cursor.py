@@ -24,7 +24,8 @@ class Cursor(io.RawIOBase):
         self.source, self._coder = source, ChunkCoder(settings)
         self._chunk, self._chunk_start, self.position = b"", 0, 0
         self._map: StreamMap | None = None
-        self._has_met_end: list[None] = []  # filled by the frames, which must not refer to self
+        # Not a bool, since an iterator that referred to self would keep a dropped file open.
+        self._has_met_end: list[None] = []
         # What follows the chunk; None once the source has been moved.
         self._chunks: Iterator[Decoded] | None = self._decode(FrameReader(settings.vocabulary))
 
@@ -32,7 +33,7 @@ class Cursor(io.RawIOBase):
         return True
 
     def close(self) -> None:
-        """There is nothing to close, and a buffer that is collected later still flushes this."""
+        """Stay open, since a BufferedReader flushes its raw file when it is collected."""
 
     def tell(self) -> int:
         return self.position
@@ -55,8 +56,19 @@ class Cursor(io.RawIOBase):
         self.position += len(piece)
         return self._chunk if len(piece) == len(self._chunk) else piece  # this saves a copy
 
-    def move_to(self, offset: int) -> bool:
-        """Go to the offset, or to the end if that comes first. False if a pipe has passed it."""
+    def read_up_to(self, size: int) -> bytes:
+        """Fewer than `size` bytes only at the end. It reserves no more memory than it fills."""
+        pieces = []
+        while size and (piece := self.take(size)):
+            pieces.append(piece)
+            size -= len(piece)
+        return b"".join(pieces)
+
+    def move_to(self, offset: int, whence: int = io.SEEK_SET) -> int | None:
+        """Seek, but not past either end. The new position, or None if a pipe has passed it."""
+        if whence != io.SEEK_SET:
+            offset += self.position if whence == io.SEEK_CUR else self._size()
+        offset = max(offset, 0)
         if self._has_met_end and self.source.seekable:
             self._chunks = None  # a stream may have been appended since
         if self._chunk_start <= offset <= self._chunk_start + len(self._chunk):
@@ -65,17 +77,17 @@ class Cursor(io.RawIOBase):
             self._chunk, self._chunk_start = b"", self._mapped().clamp(offset)
             self.position = self._chunk_start
         elif offset < self.position:
-            return False
+            return None
         else:
             while self.position < offset and self.take(min(offset - self.position, sys.maxsize)):
                 pass
-        return True
+        return self.position
 
     def forget_progress(self) -> None:
         """Drop all that an exception may have left half done. The chunk in hand is verified."""
         self._chunks = self._map = None
 
-    def size(self) -> int:
+    def _size(self) -> int:
         """In a source that cannot seek, this moves to the end."""
         if self.source.seekable:
             return self._mapped().clamp()
@@ -93,48 +105,3 @@ class Cursor(io.RawIOBase):
         self._chunks = None
         self._map = self._map or StreamMap(self.source)
         return self._map
-
-
-class BufferedCursor:
-    """Lines and short reads come from `buffer`. All else takes from the cursor, to save a copy."""
-
-    BUFFER_SIZE = 32 << 10
-
-    def __init__(self, source: FileSource, settings: Settings) -> None:
-        self.cursor = Cursor(source, settings)
-        self.buffer = io.BufferedReader(self.cursor, self.BUFFER_SIZE)
-
-    def _unbuffered(self) -> Cursor:
-        """What the buffer holds is always of the cursor's chunk, so it can be put back."""
-        unread = self.buffer.read(self.cursor.position - self.buffer.tell())
-        self.cursor.position -= len(unread)
-        return self.cursor
-
-    def read(self, size: int) -> bytes:
-        cursor, pieces = self._unbuffered(), []
-        while size and (piece := cursor.take(size)):
-            pieces.append(piece)
-            size -= len(piece)
-        return b"".join(pieces)
-
-    def read1(self, size: int) -> bytes:
-        return bytes(self._unbuffered().take(size)) if size else b""
-
-    def readinto(self, view: memoryview) -> int:
-        cursor, filled = self._unbuffered(), 0
-        while filled < len(view) and (piece := cursor.take(len(view) - filled)):
-            view[filled : filled + len(piece)] = piece
-            filled += len(piece)
-        return filled
-
-    def peek(self, size: int) -> bytes:
-        data = self.read1(max(size, io.DEFAULT_BUFFER_SIZE))
-        self.cursor.position -= len(data)
-        return data
-
-    def seek(self, offset: int, whence: int) -> int | None:
-        """The new position, or None if that is behind in a source that cannot seek."""
-        cursor = self._unbuffered()
-        if whence != io.SEEK_SET:
-            offset += cursor.position if whence == io.SEEK_CUR else cursor.size()
-        return cursor.position if cursor.move_to(max(offset, 0)) else None

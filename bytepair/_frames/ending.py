@@ -6,7 +6,6 @@ from itertools import islice
 
 from bytepair._errors import BytepairError, DamageError, TruncatedError
 from bytepair._format.container import RECORD_SIZE, SUFFIX, VOCABULARY, Frame, has_suffix
-from bytepair._format.index import StreamLedger
 from bytepair._frames.codecs import ChunkCoder
 from bytepair._frames.reader import NO_BODIES, FrameReader, read_events
 from bytepair._frames.seek import streams_from_end
@@ -14,7 +13,8 @@ from bytepair._frames.settings import Settings
 from bytepair._system.shell import as_operand, command_line, free_name
 from bytepair._system.sources import FileSource
 
-# A cut can expose the end of a stored inner file, so one stream is not enough to look at.
+# A file cut just after a stored frame that holds a .bpe file seems to have an end. The streams
+# before that one then fail to chain, so several are checked.
 _STREAMS_TO_CHECK = 16
 
 
@@ -22,80 +22,72 @@ class AppendError(BytepairError):
     """The file cannot take the stream, and has not been changed."""
 
 
-class NeedsMendingError(AppendError):
-    """A frame is torn or damaged."""
-
-    has_frames = has_vocabulary = False
-
-    def with_advice(self, name: str, settings: Settings) -> AppendError:
-        """With the commands that put a whole file in its place, or fail and leave it as it is."""
-        name = as_operand(name)
-        saved = free_name(name[: -len(SUFFIX)] if has_suffix(name) else name, ".recovered")
-        options = ["-D", "VOCABULARY.bpv"] * self.has_vocabulary
-        recover = "bytepair", "recover", *options, name, saved
-        compress = "bytepair", "c", f"-{settings.level}", *options, "-f"
-        if self.has_frames:
-            offer = command_line(*recover, then=(*compress, "--rm", saved, name))
-            return AppendError(f"{self}; to keep its whole frames and go on, use {offer}")
+def _mending_advice(name: str, level: int, has_frames: bool, has_vocabulary: bool) -> str:
+    """The commands put a whole file in its place, or fail and leave it as it is."""
+    name = as_operand(name)
+    if not has_frames:
         offer = command_line("bytepair", "c", "-f", "-o", name, os.devnull)
-        return AppendError(f"{self}; it has no whole frame, so start it again with {offer}")
+        return f"; it has no whole frame, so start it again with {offer}"
+    saved = free_name(name[: -len(SUFFIX)] if has_suffix(name) else name, ".recovered")
+    options = ["-D", "VOCABULARY.bpv"] * has_vocabulary
+    compress = "bytepair", "c", f"-{level}", *options, "-f", "--rm", saved, name
+    offer = command_line("bytepair", "recover", *options, name, saved, then=compress)
+    return f"; to keep its whole frames and go on, use {offer}"
 
 
-def _refuse_if_other(stream: StreamLedger | None, settings: Settings) -> None:
-    needed, own = stream and stream.header.vocabulary_id, settings.vocabulary
-    if needed and own is not None and needed != own.id:
+def _refuse_second_vocabulary(needed: str | None, settings: Settings) -> None:
+    """A reader takes only one, so all the streams that have one must agree."""
+    if needed and (own := settings.vocabulary) is not None and needed != own.id:
         raise AppendError(f"cannot append with vocabulary {own.id}: the file needs {needed}")
 
 
-def _refuse_second_vocabulary(source: FileSource, settings: Settings) -> None:
-    """A reader takes only one. The streams before the last that has one agree with that."""
-    if settings.vocabulary is not None:
-        with_vocabulary = None
-        with suppress(BytepairError):
-            streams = streams_from_end(source)
-            with_vocabulary = next((s for s in streams if s.header.vocabulary_id), None)
-        _refuse_if_other(with_vocabulary, settings)
+def missing_end(
+    source: FileSource, settings: Settings, name: str | None, is_writer_dead: bool
+) -> bytes:
+    """The bytes that would make a file whole. If none would, this raises AppendError.
 
-
-def missing_end(source: FileSource, settings: Settings, is_writer_dead: bool) -> bytes:
-    """The bytes that would make a file whole, if it is not empty. Raises if none would."""
-    _refuse_second_vocabulary(source, settings)
+    The file must not be empty. Given its local `name`, a refusal says how to mend it.
+    """
+    needed = None  # the id of the vocabulary that the file needs
+    with suppress(BytepairError):
+        if settings.vocabulary is not None:
+            ids = (stream.header.vocabulary_id for stream in streams_from_end(source))
+            needed = next(filter(None, ids), None)
+    _refuse_second_vocabulary(needed, settings)
     with suppress(BytepairError):
         list(islice(streams_from_end(source), _STREAMS_TO_CHECK))
         return b""
+
     source.seek(0)
-    reader, last, has_vocabulary = FrameReader(decoding=False), None, False
+    reader, last, is_cut = FrameReader(decoding=False), None, True
     try:
-        try:
+        with suppress(TruncatedError):
             for event in read_events(source, reader, NO_BODIES):
-                _refuse_if_other(reader.stream, settings)
-                has_vocabulary |= bool(reader.stream and reader.stream.header.vocabulary_id)
+                needed = (reader.stream and reader.stream.header.vocabulary_id) or needed
                 last = event if isinstance(event, Frame) else last
-            return b""
-        except TruncatedError:
-            _refuse_if_other(reader.stream, settings)
-            if not is_writer_dead:
-                raise AppendError(
-                    "cannot append: the file has no end record, and no lock can show here"
-                    " that its writer is dead"
-                ) from None
-            return _rest_of_end(source, reader, last, settings)
-    except (DamageError, TruncatedError) as cause:
-        refusal = NeedsMendingError(f"cannot append: {cause}")
-        # Whole frames may follow damage, but not a tear.
-        refusal.has_frames = last is not None or isinstance(cause, DamageError)
-        refusal.has_vocabulary = has_vocabulary
-        raise refusal from None
+            is_cut = False
+        needed = (reader.stream and reader.stream.header.vocabulary_id) or needed
+        _refuse_second_vocabulary(needed, settings)
+        if is_cut and not is_writer_dead:
+            raise BytepairError(
+                "the file has no end record, and no lock can show here that its writer is dead"
+            )
+        return _rest_of_end(source, reader, last, settings) if is_cut else b""
     except AppendError:
         raise
     except BytepairError as cause:
-        raise AppendError(f"cannot append: {cause}") from None
+        advice = ""
+        if name is not None and isinstance(cause, DamageError | TruncatedError):
+            # Whole frames may follow damage, but not a tear.
+            has_frames = last is not None or isinstance(cause, DamageError)
+            advice = _mending_advice(name, settings.level, has_frames, bool(needed))
+        raise AppendError(f"cannot append: {cause}{advice}") from None
 
 
 def _rest_of_end(
     source: FileSource, reader: FrameReader, last: Frame | None, settings: Settings
 ) -> bytes:
-    """The reader has met the end of the file. What follows its last frame must begin the end."""
+    """For a cut file: what is missing of its last stream's end. Raises if a frame is torn."""
     torn_at = reader.header_position
     if (stream := reader.open_stream) is not None:
         torn_at, end = stream.position + stream.size, stream.ending()

@@ -1,7 +1,6 @@
 """Streams in the format of Gage's 1994 program: see docs/format-1994.md."""
 
-from collections.abc import Callable
-from contextlib import closing
+from collections.abc import Callable, Iterator
 from functools import partial
 
 from bytepair import _core
@@ -9,7 +8,7 @@ from bytepair._errors import BytepairError, TruncatedError
 from bytepair._format.container import MAX_CHUNK_SIZE
 from bytepair._format.levels import MIB
 from bytepair._system.buffers import Bytes
-from bytepair._system.pool import OrderedPool
+from bytepair._system.pool import ordered_map
 
 CHUNK_SIZE = MIB  # of input for each write of blocks
 
@@ -24,16 +23,16 @@ def _encode(chunk: bytes, level: int) -> bytes:
     return blocks
 
 
+def _chunks(read_exactly: Read) -> Iterator[bytes]:
+    yield (chunk := read_exactly(CHUNK_SIZE))  # even the empty file has a block
+    while len(chunk) == CHUNK_SIZE and (chunk := read_exactly(CHUNK_SIZE)):
+        yield chunk
+
+
 def compress_1994(read_exactly: Read, write: Write, level: int, threads: int) -> None:
-    with closing(OrderedPool[bytes](threads)) as pool:
-        chunk = read_exactly(CHUNK_SIZE)
-        while True:  # even the empty file has a block
-            for blocks in pool.submit(partial(_encode, chunk, level), len(chunk)):
-                write(blocks)
-            if len(chunk) < CHUNK_SIZE or not (chunk := read_exactly(CHUNK_SIZE)):
-                break
-        for blocks in pool.drain():
-            write(blocks)
+    encode = partial(_encode, level=level)
+    for blocks in ordered_map(encode, _chunks(read_exactly), threads, CHUNK_SIZE):
+        write(blocks)
 
 
 def decompress_1994(read_some: Read, write: Write) -> None:

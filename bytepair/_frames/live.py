@@ -12,12 +12,12 @@
 
 import io
 import os
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from typing import IO
 
 from bytepair._errors import BytepairError, TruncatedError
-from bytepair._frames.ending import NeedsMendingError, missing_end
+from bytepair._frames.ending import missing_end
 from bytepair._frames.reader import FrameReader
 from bytepair._frames.seek import streams_from_end
 from bytepair._frames.settings import Settings
@@ -35,7 +35,7 @@ class Snapshot:
 
     def __init__(self, descriptor: int) -> None:
         self.size, self.is_live = -1, False
-        # A size that changed around the look at the lock could be a finished writer's half.
+        # A writer may finish between the two checks, so repeat until the size holds still.
         while not self.is_live and self.size != (size := os.fstat(descriptor).st_size):
             self.size = size
             # An appender takes no lock before its first frame.
@@ -43,7 +43,7 @@ class Snapshot:
 
     @contextmanager
     def allowing_no_end(self, reader: FrameReader) -> Iterator[None]:
-        """The block may meet the end of the file within a stream that is live, or began since."""
+        """Within the block, a missing end is no error in a stream that is live, or began since."""
         try:
             yield
         except TruncatedError:
@@ -78,16 +78,15 @@ class StreamSink:
 class AppendingSink(StreamSink):
     """Adds the stream after those that the file holds."""
 
-    # The file that was finished last, with its vocabulary. `c -c *` need not check it each time.
+    # The _state() after the last finished append, so that `c -c * >> FILE` checks FILE only once.
     _known_whole: object = None
 
     def __init__(self, file: IO[bytes], settings: Settings, owns_file: bool = False) -> None:
         super().__init__(file, owns_file)
         self._settings, self._is_claimed = settings, False
-        # Positions: where this stream starts, and where a failure cuts it back to.
-        self._start = 0
-        self._kept: int | None = None
-        # A file in the middle of another's stream has no end to check, until that is finished.
+        self._start = 0  # the position of this stream in the file
+        self._kept: int | None = None  # the size that a failure cuts the file back to
+        # Refuse early if possible. A live file has no end to check, so claim() checks again.
         if self.lock.try_acquire():
             try:
                 self._go_to_end()
@@ -122,7 +121,7 @@ class AppendingSink(StreamSink):
             super().close()
 
     def follows_text(self) -> bool:
-        """Whether the streams before this one hold anything. It is claimed first."""
+        """Claim the file, and tell whether the streams before this one hold anything."""
         self.claim()
         with suppress(BytepairError), self._source() as source:
             if source is not None and self._start:
@@ -149,14 +148,11 @@ class AppendingSink(StreamSink):
         return self.file.tell()
 
     def _end_last_stream(self, start: int) -> None:
-        """`start` is where a stream starts: none before it is looked at."""
+        """Look only at the streams from position `start` on."""
         with self._source(start) as source:
             if source is None:
                 return
-            try:
-                end = missing_end(source, self._settings, is_writer_dead=self.lock.is_proof)
-            except NeedsMendingError as refusal:
-                raise refusal.with_advice(name_of(self.file), self._settings) from None
+            end = missing_end(source, self._settings, name_of(self.file), self.lock.excludes_all)
         size = self.file.tell()
         try:
             write_all(self.file, end)
@@ -166,12 +162,12 @@ class AppendingSink(StreamSink):
 
     def _cut_back(self) -> None:
         kept, self._kept = self._kept, None
-        # The error that matters is the one that ended the append.
+        # An error here must not hide the one that ended the append.
         with suppress(AttributeError, OSError, ValueError, BytepairError):
             if kept is not None and kept <= self.file.seek(0, io.SEEK_END):
                 self._truncate(kept)
                 if kept > self._start:
-                    self.lock.is_proof = True  # this writer is the stream's own
+                    self.lock.excludes_all = True  # the stream to be ended is this writer's own
                     self._end_last_stream(self._start)
 
     def _truncate(self, size: int) -> None:
@@ -191,11 +187,11 @@ class AppendingSink(StreamSink):
 
 
 class TextAppender(FrameWriter):
-    """Leaves a byte order mark out of its stream's start, unless that starts the original too."""
+    """Drops the byte order mark that a text encoder writes first, if the file has text already."""
 
     def __init__(self, sink: AppendingSink, settings: Settings) -> None:
         super().__init__(sink.write, settings)
-        self._follows_text: Callable[[], bool] = sink.follows_text
+        self._follows_text = sink.follows_text
         self.byte_order_mark = b""
 
     def _submit(self, chunk: Bytes) -> None:

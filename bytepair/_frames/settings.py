@@ -23,29 +23,23 @@ class _Unstated(int):
 UNSTATED_LEVEL: int = _Unstated(DEFAULT_LEVEL)
 
 
-def chosen_level(level: int, compresslevel: int | None) -> int:
-    """The level under either of its names. gzip and bz2 use the second."""
-    if compresslevel is None:
-        return level
-    if level is not UNSTATED_LEVEL:
-        raise TypeError("level and compresslevel are the same option, so give only one")
-    return compresslevel
-
-
 def checked_level(level: int) -> int:
     return checked_integer("level", level, min(LEVELS), max(LEVELS))
 
 
 def checked_settings(
-    level: int = DEFAULT_LEVEL,
+    level: int = UNSTATED_LEVEL,
     threads: int = 1,
     chunk_size: int | None = None,
     vocabulary: Vocabulary | None = None,
     shapes: bool = True,
+    compresslevel: int | None = None,
 ) -> Settings:
+    if compresslevel is not None and level is not UNSTATED_LEVEL:
+        raise TypeError("level and compresslevel are the same option, so give only one")
     if vocabulary is not None and not isinstance(vocabulary, Vocabulary):
         raise TypeError(f"vocabulary must be a Vocabulary, not {type(vocabulary).__name__}")
-    level = checked_level(level)
+    level = checked_level(level if compresslevel is None else compresslevel)
     if chunk_size is None:
         chunk_size = LEVELS[level].chunk_size
     chunk_size = checked_integer("chunk size", chunk_size, 1, MAX_CHUNK_SIZE)

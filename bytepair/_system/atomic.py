@@ -8,7 +8,6 @@ from enum import Enum
 from typing import Self
 
 from bytepair._system import (
-    copy_permissions,
     create_file,
     is_link,
     remove_file,
@@ -17,7 +16,6 @@ from bytepair._system import (
     sync_file,
     sync_folder,
 )
-from bytepair._system.sinks import write_all
 
 _PREFIX, _SUFFIX = ".bytepair-", ".tmp"
 
@@ -104,17 +102,3 @@ class AtomicFile:
             except OSError as error:
                 if sync is Sync.ALWAYS or error.errno not in (errno.EINVAL, errno.EACCES):
                     raise
-
-
-def replace_file(path: str | bytes, content: bytes) -> None:
-    """The old file, or a link's target, stays whole unless the new one is."""
-    if os.path.exists(path) and not os.path.isfile(path):
-        with open(path, "wb") as file:
-            file.write(content)
-        return
-    name, is_replacing = os.path.realpath(os.fsdecode(path)), os.path.exists(path)
-    with blaming(path), AtomicFile(name, replace=True, is_private=is_replacing) as new:
-        if is_replacing:
-            copy_permissions(path, new.file.fileno())
-        write_all(new.file, content)
-        new.finish(Sync.WHERE_POSSIBLE)

@@ -1,13 +1,13 @@
 """The caller's buffers, as bytes."""
 
-from __future__ import annotations
-
 from typing import TYPE_CHECKING
 
 from bytepair._errors import NotBytesError
 
 if TYPE_CHECKING:
-    from typing_extensions import Buffer
+    from typing_extensions import Buffer as Buffer
+else:  # Python 3.11 has no class for all that memoryview() takes
+    Buffer = bytes | bytearray | memoryview
 
 Bytes = bytes | memoryview
 
@@ -27,7 +27,7 @@ def byte_view(data: Buffer) -> memoryview:
             if "O" in "".join(view.format.split(":")[::2]):
                 raise TypeError("a buffer of objects holds their addresses, not their data")
             # cast() refuses a shape with a zero in it.
-            return view.cast("B") if view.nbytes else memoryview(b"")
+            return view.cast("B") if view.nbytes else memoryview(bytearray())
     except TypeError as error:
         raise NotBytesError(*error.args) from None
 

@@ -7,13 +7,14 @@ import sys
 from _queue import SimpleQueue
 from _thread import allocate_lock
 from collections import deque
-from collections.abc import Callable, Iterator
-from contextlib import suppress
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import closing, suppress
 from functools import partial
 from typing import Any, Generic, TypeVar
 
 from bytepair._system.signals import responsively, wait_for_release
 
+Item = TypeVar("Item")
 Result = TypeVar("Result")
 
 # Smaller tasks take less time than handing them over does.
@@ -51,8 +52,8 @@ class _Task(Generic[Result]):
 def _serve(queue: SimpleQueue[_Task[Any] | None]) -> None:
     while task := queue.get():
         task.run_if_still_queued()
-        del task  # its buffers must not wait for the next
-    queue.put(None)
+        del task  # free its buffers now, and not when the next task comes
+    queue.put(None)  # pass the signal to stop on to the next thread
 
 
 class OrderedPool(Generic[Result]):
@@ -109,3 +110,13 @@ class OrderedPool(Generic[Result]):
     def _has_room(self, size: int) -> bool:
         size += sum(task.size for task in self._pending)
         return len(self._pending) < 2 * self._threads and size <= self._max_pending_size
+
+
+def ordered_map(
+    work: Callable[[Item], Result], items: Iterable[Item], threads: int, size: int
+) -> Iterator[Result]:
+    """As map(), on several threads. Each item is work on about `size` bytes."""
+    with closing(OrderedPool[Result](threads)) as pool:
+        for item in items:
+            yield from pool.submit(partial(work, item), size)
+        yield from pool.drain()

@@ -2,58 +2,45 @@
 
 import errno
 import os
-import stat
-import sys
-from collections.abc import Iterable, Iterator
-from contextlib import contextmanager, suppress
-from typing import IO, Any
+from collections.abc import Iterator
+from contextlib import contextmanager
+from typing import IO
 
-from bytepair._system import copy_permissions, descriptor_named
+from bytepair._system import copy_permissions, descriptor_named, is_public, open_up_to
 from bytepair._system.atomic import AtomicFile, Sync, blaming
 
-
-def is_public(path: str | bytes | os.PathLike[Any]) -> bool:
-    """Whether everyone may read it. On Windows, the mode does not say."""
-    mode = os.stat(path).st_mode
-    needed = 0o055 if stat.S_ISDIR(mode) else 0o044
-    return sys.platform != "win32" and mode & needed == needed
-
-
-def _access(path: str) -> object:
-    status = os.stat(path)
-    return path if sys.platform == "win32" else (status.st_mode, status.st_uid, status.st_gid)
+FilePath = str | bytes | os.PathLike[str] | os.PathLike[bytes]
 
 
 @contextmanager
 def replacing(
-    name: str, sources: Iterable[str] = (), is_private: bool = False, sync: bool = False
+    name: str, source: str | None = None, is_private: bool = False, is_saving: bool = False
 ) -> Iterator[IO[bytes]]:
-    """The file, or a link's target, changes only if the block succeeds.
+    """A file that takes the place of `name`, or of a link's target, if the block succeeds.
 
-    It gets the access of the sources and the old file that are not public, or is private if those
-    differ. A pipe or a device is written directly.
+    It is no more open than the old file or `source`. A pipe or a device is written directly.
+    Saving syncs even a new file, and replaces even a read-only one.
     """
-    old = [name] if os.path.exists(name) else []
-    if old and (descriptor_named(name) is not None or not os.path.isfile(name)):
+    exists = os.path.exists(name)
+    if exists and (descriptor_named(name) is not None or not os.path.isfile(name)):
         with open(name, "wb") as file:
             yield file
         return
-    if old and not os.access(name, os.W_OK):  # a rename would not ask
+    if exists and not is_saving and not os.access(name, os.W_OK):  # a rename would not check
         raise PermissionError(errno.EACCES, os.strerror(errno.EACCES), name)
-    models = [path for path in (*old, *sources) if not is_public(path)] or old
-    with AtomicFile(
-        os.path.realpath(name), replace=True, is_private=is_private or bool(models)
-    ) as new:
-        if not is_private and len(set(map(_access, models))) == 1:
-            copy_permissions(models[0], new.file.fileno())
-            if models != old:  # a source says only who may read
-                with suppress(OSError):
-                    os.chmod(new.path, os.stat(new.path).st_mode & 0o666 | 0o200)
+    limits = [] if source is None or is_public(source) else [source]
+    starts_private = is_private or exists or bool(limits)
+    with AtomicFile(os.path.realpath(name), replace=True, is_private=starts_private) as new:
+        if exists and not is_private:
+            copy_permissions(name, new.file.fileno(), limits)
+        elif limits and not is_private:
+            open_up_to(limits, new.file.fileno(), umask=0)
         with open(new.file.fileno(), "wb", closefd=False) as file:
             yield file
-        new.finish(Sync.WHERE_POSSIBLE if old or sync else Sync.NONE)
+        new.finish(Sync.WHERE_POSSIBLE if exists or is_saving else Sync.NONE)
 
 
-def replace_file(path: str | bytes, content: bytes, is_private: bool) -> None:
-    with blaming(path), replacing(os.fsdecode(path), is_private=is_private, sync=True) as file:
+def save_file(path: FilePath, content: bytes, is_private: bool) -> None:
+    name = os.fsdecode(path)
+    with blaming(os.fspath(path)), replacing(name, is_private=is_private, is_saving=True) as file:
         file.write(content)

@@ -17,14 +17,14 @@ _RETRY_SECONDS = 0.01
 
 
 class WriterLock:
-    """It is advisory. That of a pipe, a device or a file in memory holds within this process."""
+    """An advisory lock. On anything but a regular file, it holds only within this process."""
 
     def __init__(self, file: IO[bytes], owns_file: bool = False) -> None:
         self.file, self.owns_file = file, owns_file
         self.descriptor: int | None = None  # of a regular file
         self.is_held = False
         # Whether holding it proves that no other writer is alive.
-        self.is_proof = isinstance(file, io.BytesIO)
+        self.excludes_all = isinstance(file, io.BytesIO)
         self._key: object = id(file)
         with suppress(AttributeError, OSError):
             status = os.fstat(descriptor := file.fileno())
@@ -39,7 +39,7 @@ class WriterLock:
         self.is_held = True
         if self.descriptor is not None:
             is_granted = set_writer_lock(self.descriptor, True)
-            self.is_proof = bool(is_granted)
+            self.excludes_all = bool(is_granted)
             if is_granted is False:
                 self.is_held = False
                 del _holders[self._key]
@@ -69,6 +69,6 @@ def _leave_locks_to_parent() -> None:
     _holders.clear()
 
 
-# The system's locks cannot tell apart two writers that share one open file.
+# This process's locks, by file. The system's cannot part two writers that share an open file.
 _holders: "dict[object, ref[WriterLock]]" = {}
 call_in_forked_child(_leave_locks_to_parent)

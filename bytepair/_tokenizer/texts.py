@@ -1,16 +1,10 @@
 """The text that a tokenizer takes: as UTF-8, and a stream of it as pieces that stand alone."""
 
-from __future__ import annotations
-
 from collections.abc import Iterable, Iterator
-from typing import TYPE_CHECKING
 
 from bytepair import _core
 from bytepair._errors import NotBytesError
-from bytepair._system.buffers import byte_view
-
-if TYPE_CHECKING:
-    from typing_extensions import Buffer
+from bytepair._system.buffers import Buffer, byte_view
 
 
 def as_utf8(text: str | Buffer) -> bytes:

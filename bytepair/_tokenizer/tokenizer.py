@@ -1,7 +1,5 @@
 """The tokenizers of language models."""
 
-from __future__ import annotations
-
 import operator
 import os
 import warnings
@@ -9,12 +7,14 @@ from array import array
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from functools import cached_property
 from itertools import islice
-from typing import TYPE_CHECKING, Self
+from typing import Self
 
 from bytepair import _core
 from bytepair._errors import UnusableInputError
 from bytepair._format.container import MAX_CHUNK_SIZE
-from bytepair._system.replacing import is_public, replace_file
+from bytepair._system import is_public
+from bytepair._system.buffers import Buffer
+from bytepair._system.replacing import FilePath, save_file
 from bytepair._system.sources import read_file
 from bytepair._tokenizer.export import model_json
 from bytepair._tokenizer.loading import is_json, read_model
@@ -23,21 +23,17 @@ from bytepair._tokenizer.texts import as_utf8, whole_pieces
 from bytepair._tokenizer.word_training import WordTrainer, reads_of
 from bytepair._vocabulary.batches import map_in_batches, refuse_single_text
 
-if TYPE_CHECKING:
-    from _typeshed import StrOrBytesPath
-    from typing_extensions import Buffer
+# A tokenizer's file, and the split and special tokens with which it was loaded.
+_Origin = tuple[bytes, str | None, dict[str, int] | None]
 
-    # A file's content, and the options with which it was loaded.
-    Source = tuple[bytes, str | None, dict[str, int] | None]
-
-# As EncodeOption in _native/tokenizer/tokenizer.h.
+# The values of EncodeOption in _native/tokenizer/tokenizer.h.
 _WITH_SPECIAL, _AFTER_CUT = 1, 2
-# Joining takes 80 bytes for each part.
+# bytes.join() takes 80 bytes of memory for each part, so a long list is joined in slices.
 _IDS_PER_JOIN = 1 << 14
 
 
 def _options(special: bool) -> int:
-    # Elsewhere this argument lists tokens, and a list taken for True would allow them all.
+    # In tiktoken this argument lists tokens, and a list taken for True would allow them all.
     if special not in (True, False):
         raise TypeError(f"special must be True or False, not {type(special).__name__}")
     return _WITH_SPECIAL if special else 0
@@ -50,7 +46,7 @@ class Tokenizer:
     """
 
     _model: Model
-    _source: Source | None
+    _origin: _Origin | None
     _loaded: _core.LoadedTokenizer
     _size: int
     _is_private = False  # its tokens are text from a file that not everyone may read
@@ -70,9 +66,11 @@ class Tokenizer:
     ) -> Self:
         """Merge the most frequent pair until there are `size` tokens, bytes and special included.
 
-        A text is a str, bytes, or the pathlib.Path of a file of any size. If the pairs run out, the
-        tokenizer is smaller. If the distinct words pass their limit, the rarest are forgotten, with
-        a RuntimeWarning.
+        Each of `texts` is a str, bytes, or the pathlib.Path of a file of any size. `split` is
+        "gpt4" or "gpt2", `special` lists the special tokens, and `threads` count the words.
+
+        If the pairs run out, the tokenizer is smaller. If the distinct words pass their limit, the
+        rarest are forgotten, with a RuntimeWarning.
         """
         refuse_single_text(texts, "texts")
         trainer = WordTrainer(size, split, special, threads)
@@ -94,12 +92,12 @@ class Tokenizer:
     @classmethod
     def load(
         cls,
-        path: StrOrBytesPath,
+        path: FilePath,
         *,
         split: str | None = None,
         special: Mapping[str, int] | None = None,
     ) -> Self:
-        """Read a tokenizer.json or a .tiktoken file, whatever its name.
+        """Read a tokenizer.json or a .tiktoken file from `path`, whatever its name.
 
         The options are for a .tiktoken file, and OpenAI's published ones need neither. `split` is
         "gpt4" or "gpt2", and `special` gives the id of each special token.
@@ -115,28 +113,28 @@ class Tokenizer:
     def _from_source(
         cls, content: bytes, split: str | None, special: dict[str, int] | None
     ) -> Self:
-        """Pickles name this method."""
+        """Released pickles name this method, so it must keep its name and its arguments."""
         return cls._from_model(read_model(content, split, special), (content, split, special))
 
     @classmethod
-    def _from_model(cls, model: Model, source: Source | None) -> Self:
+    def _from_model(cls, model: Model, origin: _Origin | None) -> Self:
         self = cls.__new__(cls)
-        self._model, self._source = model, source
+        self._model, self._origin = model, origin
         self._loaded, self._size = model.load(), model.id_count()
         return self
 
-    def save(self, path: StrOrBytesPath) -> None:
-        """Write a tokenizer.json. One that was loaded is written as it was."""
-        replace_file(os.fspath(path), self._json(), self._is_private)
+    def save(self, path: FilePath) -> None:
+        """Write a tokenizer.json to `path`. One that was loaded is written as it was."""
+        save_file(path, self._json(), self._is_private)
 
     def encode(self, text: str | Buffer, *, special: bool = False) -> list[int]:
-        """The text's ids, with none added. Special tokens in it stay text unless `special`."""
+        """The ids of `text`, with none added. Special tokens in it stay text unless `special`."""
         return self._encode(as_utf8(text), _options(special))
 
     def encode_many(
         self, texts: Iterable[str | Buffer], *, special: bool = False, threads: int = 1
-    ) -> list[array[int]]:
-        """As encode() for each text, into arrays of unsigned 32-bit integers."""
+    ) -> "list[array[int]]":
+        """As encode() with `special`, for each of `texts`, on `threads`, into arrays of uint32."""
         options, encode_batch = _options(special), self._loaded.encode_many
         return map_in_batches(
             "text",
@@ -148,15 +146,15 @@ class Tokenizer:
         )
 
     def count(self, text: str | Buffer) -> int:
-        """The length of encode(text), without the list."""
+        """The number of ids that encode() gives for `text`, without making the list."""
         return self._count(as_utf8(text), 0)
 
     def decode(self, ids: Iterable[int]) -> str:
-        """The text that the ids stand for, with U+FFFD for bytes that are not UTF-8."""
+        """The text that `ids` stand for, with U+FFFD for bytes that are not UTF-8."""
         return self.decode_bytes(ids).decode(errors="replace")
 
     def decode_bytes(self, ids: Iterable[int]) -> bytes:
-        """The bytes that the ids stand for, special tokens included."""
+        """The bytes that `ids` stand for, special tokens included."""
         tokens = map(self._spellings.__getitem__, map(operator.index, ids))
         pieces = []
         try:
@@ -188,8 +186,8 @@ class Tokenizer:
             options |= _AFTER_CUT
 
     def _json(self) -> bytes:
-        if self._source and is_json(self._source[0]):
-            return self._source[0]
+        if self._origin and is_json(self._origin[0]):
+            return self._origin[0]
         return model_json(self._model)
 
     @cached_property
@@ -200,9 +198,9 @@ class Tokenizer:
         """One more than the highest id. Some models leave a few ids unused."""
         return self._size
 
-    def __reduce__(self) -> tuple[Callable[..., Self], Source]:
-        self._source = self._source or (self._json(), None, None)
-        return self._from_source, self._source
+    def __reduce__(self) -> tuple[Callable[..., Self], _Origin]:
+        self._origin = self._origin or (self._json(), None, None)
+        return self._from_source, self._origin
 
     def __repr__(self) -> str:
         return f"<bytepair.Tokenizer of {self._size} tokens>"

@@ -1,19 +1,16 @@
 """From texts to counts of their words, and from those to a tokenizer's model."""
 
-from __future__ import annotations
-
 import os
 from collections.abc import Callable, Iterable, Iterator
-from contextlib import closing
 from functools import partial
 from itertools import chain, islice
-from typing import TYPE_CHECKING
 
 from bytepair import _core
 from bytepair._checks import checked_integer, checked_threads
 from bytepair._errors import UnusableInputError
 from bytepair._format.levels import MIB
-from bytepair._system.pool import OrderedPool
+from bytepair._system.buffers import Buffer
+from bytepair._system.pool import ordered_map
 from bytepair._tokenizer.model import MERGE, Marker, Model, Option, Rule, marker_text, name_clash
 from bytepair._tokenizer.patterns import named_rule
 from bytepair._tokenizer.texts import as_utf8, whole_pieces
@@ -21,9 +18,6 @@ from bytepair._vocabulary.batches import refuse_single_text
 from bytepair._vocabulary.byte_level import token_named
 from bytepair._vocabulary.file import MAX_TOKENS, MIN_TOKENS
 from bytepair._vocabulary.merges import spell_tokens
-
-if TYPE_CHECKING:
-    from typing_extensions import Buffer
 
 # Each distinct word weighs its bytes and 4 more. This much keeps training under 1 GiB.
 MAX_WORDS_WEIGHT = 32 * MIB
@@ -57,7 +51,7 @@ def _checked_special(special: Iterable[str]) -> list[bytes]:
 
 
 class WordTrainer:
-    """It checks the options before any text is read. Call count(), and then train()."""
+    """Call count(), and then train(). The options are checked before any text is read."""
 
     def __init__(self, size: int, split: str, special: Iterable[str], threads: int) -> None:
         self._special = _checked_special(special)
@@ -69,13 +63,10 @@ class WordTrainer:
         self.bytes_read = 0
 
     def count(self, texts: Iterable[Iterable[bytes]]) -> None:
-        """Each text comes as reads, best of about READ_SIZE."""
-        with closing(OrderedPool[_core.WordCounts](self._threads)) as pool:
-            for batch in self._batches(texts):
-                for counts in pool.submit(partial(self._count_batch, batch), READ_SIZE):
-                    self._counts.add(counts)
-            for counts in pool.drain():
-                self._counts.add(counts)
+        """Each text comes in pieces, which are best about READ_SIZE long."""
+        batches = self._batches(texts)
+        for counts in ordered_map(self._count_batch, batches, self._threads, READ_SIZE):
+            self._counts.add(counts)
 
     def word_totals(self) -> tuple[int, int]:
         """How many distinct words are held, and how many were forgotten at the limit."""

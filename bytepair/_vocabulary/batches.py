@@ -1,14 +1,13 @@
 """Many records or texts in few calls to C."""
 
 from collections.abc import Callable, Iterable, Iterator
-from contextlib import closing, suppress
-from functools import partial
+from contextlib import suppress
 from typing import Any, TypeVar
 
 from bytepair import _core
 from bytepair._checks import checked_threads
 from bytepair._errors import BytepairError
-from bytepair._system.pool import OrderedPool
+from bytepair._system.pool import ordered_map
 
 Batch = tuple[bytes, ...]
 Item = TypeVar("Item")
@@ -24,7 +23,7 @@ def refuse_single_text(items: object, name: str) -> None:
         raise TypeError(f"{name} must be a list or an iterator, not one {type(items).__name__}")
 
 
-def _blaming(noun: str, index: int, function: Callable[[Item], Result], item: Item) -> Result:
+def _naming_item(noun: str, index: int, function: Callable[[Item], Result], item: Item) -> Result:
     try:
         return function(item)
     except (BytepairError, TypeError) as error:
@@ -35,7 +34,7 @@ def _snapshots(items: Iterable[Any], as_bytes: Callable[[Any], bytes]) -> Iterat
     """An iterator may refill one buffer, so each item is copied before the next is asked for."""
     for item in items:
         if type(item) is not bytes and type(item) is not str:
-            with suppress(TypeError):  # it is raised again in its turn
+            with suppress(TypeError):  # work() raises it again, with the index
                 item = as_bytes(item)
         yield item
 
@@ -54,24 +53,21 @@ def map_in_batches(
     refuse_single_text(items, f"{noun}s")
     inputs = tuple(items if type(items) in (list, tuple) else _snapshots(items, as_bytes))
     total_size, are_bytes = _core.measure_items(inputs)
+    step = len(inputs) // (total_size // _BATCH_SIZE + 1) + 1
 
-    def work(start: int, stop: int) -> list[Result]:
-        batch = inputs[start:stop]
+    def work(start: int) -> list[Result]:
+        batch = inputs[start : start + step]
         if not are_bytes:
-            batch = tuple(_blaming(noun, i, as_bytes, item) for i, item in enumerate(batch, start))
+            batch = tuple(
+                _naming_item(noun, i, as_bytes, item) for i, item in enumerate(batch, start)
+            )
         done = do_many(batch)
         if len(done) < len(batch):
-            _blaming(noun, start + len(done), do_one, batch[len(done)])
+            _naming_item(noun, start + len(done), do_one, batch[len(done)])
         assert len(done) == len(batch)
         return done
 
-    batch_count = total_size // _BATCH_SIZE + 1
-    step = len(inputs) // batch_count + 1
     results: list[Result] = []
-    with closing(OrderedPool[list[Result]](threads if batch_count > 1 else 1)) as pool:
-        for start in range(0, len(inputs), step):
-            for done in pool.submit(partial(work, start, start + step), _BATCH_SIZE):
-                results += done
-        for done in pool.drain():
-            results += done
+    for done in ordered_map(work, range(0, len(inputs), step), threads, _BATCH_SIZE):
+        results += done
     return results

@@ -1,21 +1,15 @@
 """From samples to the bytes of a .bpv file."""
 
-from __future__ import annotations
-
 import re
 from array import array
 from collections.abc import Callable, Iterable, Iterator
-from typing import TYPE_CHECKING
 
 from bytepair import _core
 from bytepair._checks import checked_integer
 from bytepair._errors import UnusableInputError
 from bytepair._format.levels import MIB
-from bytepair._system.buffers import byte_view
+from bytepair._system.buffers import Buffer, byte_view
 from bytepair._vocabulary.file import MAX_TOKENS, MIN_TOKENS, pack_vocabulary
-
-if TYPE_CHECKING:
-    from typing_extensions import Buffer
 
 MAX_TRAINING_SIZE = 128 * MIB
 _LINE = re.compile(rb"[^\r\n]*+(?:\r\n?|\n)|[^\r\n]+")

@@ -1,26 +1,20 @@
 """Trained vocabularies, which compress short records."""
 
-from __future__ import annotations
-
 import operator
-import os
 import sys
 from collections.abc import Callable, Iterable
 from functools import cached_property
-from typing import TYPE_CHECKING, Self
+from typing import Self
 
 from bytepair import _core
 from bytepair._checks import checked_max_size
 from bytepair._errors import BytepairError, UnusableInputError
 from bytepair._format.container import MAX_CHUNK_SIZE, VOCABULARY_ID_SIZE
-from bytepair._system.buffers import byte_view
-from bytepair._system.replacing import is_public, replace_file
+from bytepair._system import is_public
+from bytepair._system.buffers import Buffer, byte_view
+from bytepair._system.replacing import FilePath, save_file
 from bytepair._system.sources import read_file
 from bytepair._vocabulary.file import MAX_FILE_SIZE, parse_vocabulary
-
-if TYPE_CHECKING:
-    from _typeshed import StrOrBytesPath
-    from typing_extensions import Buffer
 
 _NO_LIMIT = sys.maxsize
 
@@ -47,7 +41,7 @@ class Vocabulary:
     def train(cls, samples: Iterable[Buffer], size: int) -> Self:
         """Merge the most frequent pair until there are exactly `size` tokens, the bytes included.
 
-        Merges never cross from one sample to the next. The samples may total 128 MiB.
+        `samples` may total 128 MiB. Merges never cross from one of them to the next.
         """
         from bytepair._vocabulary.training import Samples, checked_size
 
@@ -56,7 +50,7 @@ class Vocabulary:
 
     @classmethod
     def from_bytes(cls, data: Buffer) -> Self:
-        """Read the content of a .bpv file."""
+        """Read `data`, the content of a .bpv file."""
         self = cls.__new__(cls)
         self._file = _as_bytes(data)
         body, self._size = parse_vocabulary(self._file)
@@ -67,8 +61,8 @@ class Vocabulary:
         return self
 
     @classmethod
-    def load(cls, path: StrOrBytesPath) -> Self:
-        """Read a .bpv file."""
+    def load(cls, path: FilePath) -> Self:
+        """Read the .bpv file at `path`."""
         self = cls.from_bytes(read_file(path, MAX_FILE_SIZE))
         self._is_private = not is_public(path)
         return self
@@ -77,15 +71,15 @@ class Vocabulary:
         """The content of a .bpv file."""
         return self._file
 
-    def save(self, path: StrOrBytesPath) -> None:
-        """Write a .bpv file."""
-        replace_file(os.fspath(path), self._file, self._is_private)
+    def save(self, path: FilePath) -> None:
+        """Write a .bpv file to `path`."""
+        save_file(path, self._file, self._is_private)
 
-    def export(self, path: StrOrBytesPath) -> None:
-        """Write a Hugging Face tokenizer.json that gives the same ids as encode()."""
+    def export(self, path: FilePath) -> None:
+        """Write to `path` a Hugging Face tokenizer.json that gives the same ids as encode()."""
         from bytepair._vocabulary.export import tokenizer_json
 
-        replace_file(os.fspath(path), tokenizer_json(self._loaded.merges()), self._is_private)
+        save_file(path, tokenizer_json(self._loaded.merges()), self._is_private)
 
     @cached_property
     def id(self) -> str:
@@ -95,7 +89,7 @@ class Vocabulary:
         return hashlib.sha256(self._file).digest()[:VOCABULARY_ID_SIZE].hex()
 
     def encode(self, data: Buffer) -> list[int]:
-        """The ids that result from applying the merges in order, to at most 64 MiB."""
+        """The ids that result from applying the merges in order to `data`, of at most 64 MiB."""
         data = data if type(data) is bytes else _as_bytes(data)
         if len(data) > MAX_CHUNK_SIZE:
             raise UnusableInputError(
@@ -104,7 +98,7 @@ class Vocabulary:
         return self._loaded.encode(data)
 
     def decode(self, ids: Iterable[int]) -> bytes:
-        """The bytes that the ids stand for."""
+        """The bytes that `ids` stand for."""
         tokens, ids = self._tokens, list(map(operator.index, ids))
         try:
             return b"".join([tokens[token_id] for token_id in ids])
@@ -114,11 +108,14 @@ class Vocabulary:
             ) from None
 
     def compress(self, record: Buffer) -> bytes:
-        """A bare record, at most a byte longer than the original. It has no checksum and no id."""
+        """Pack `record` bare, with no checksum and no id. It grows by at most one byte."""
         return self._loaded.compress(record if type(record) is bytes else _as_bytes(record))
 
     def decompress(self, packed: Buffer, max_size: int | None = None) -> bytes:
-        """The original of a bare record. Damage or another vocabulary may give wrong bytes."""
+        """The original of `packed`, a bare record. One longer than `max_size` is an error.
+
+        Damage or another vocabulary may give wrong bytes.
+        """
         packed = packed if type(packed) is bytes else _as_bytes(packed)
         limit = _NO_LIMIT if max_size is None else min(checked_max_size(max_size), _NO_LIMIT)
         try:
@@ -130,7 +127,7 @@ class Vocabulary:
         return record
 
     def compress_many(self, records: Iterable[Buffer], *, threads: int = 1) -> list[bytes]:
-        """As compress() for each record. An error names the record's index."""
+        """As compress() for each of `records`, on `threads`. An error names the record's index."""
         from bytepair._vocabulary.batches import map_in_batches
 
         return map_in_batches(
@@ -145,7 +142,10 @@ class Vocabulary:
     def decompress_many(
         self, packed: Iterable[Buffer], *, threads: int = 1, max_size: int | None = None
     ) -> list[bytes]:
-        """As decompress() for each record. An error names the index of the first at fault."""
+        """As decompress() with `max_size`, for each of `packed`, on `threads`.
+
+        An error names the index of the first record at fault.
+        """
         from bytepair._vocabulary.batches import map_in_batches
 
         limit = min(checked_max_size(max_size), _NO_LIMIT)
@@ -160,7 +160,7 @@ class Vocabulary:
 
     @cached_property
     def _tokens(self) -> dict[int, bytes]:
-        """Not a list, which would take a negative id."""
+        """Each token's bytes, by id. A list would wrongly accept a negative id."""
         from bytepair._vocabulary.merges import spell_tokens
 
         return dict(enumerate(spell_tokens(self._loaded.merges())))

@@ -113,8 +113,8 @@ def test_the_default_data_has_a_log_and_a_table_that_are_shaped():
 
 def test_a_failed_round_trip_is_exit_1():
     program = (
-        "import sys, bytepair._stream, bytepair._cli\n"
-        "bytepair._stream.decompress = lambda *_, **__: b'wrong'\n"
+        "import sys, bytepair._in_memory, bytepair._cli\n"
+        "bytepair._in_memory.decompress = lambda *_, **__: b'wrong'\n"
         "sys.exit(bytepair._cli.main())"
     )
     result = execute(sys.executable, "-c", program, "bench", "--levels", "2", "a")

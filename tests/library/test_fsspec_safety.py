@@ -9,11 +9,15 @@ from pathlib import Path
 
 import fsspec
 import pytest
+from doubles import run_python
 from fsspec.callbacks import Callback
 from support import noise, text
 from systems import need_link, on_posix, url_path
 
+import bytepair
 from bytepair import BytepairError, TruncatedError, compress, decompress
+from bytepair._format.container import RECORD_SIZE
+from bytepair._system import writer_lock
 
 ORIGINAL = text(100_000)
 PACKED = compress(ORIGINAL, chunk_size=10_000)
@@ -278,3 +282,61 @@ def test_get_into_an_open_file(fs):
     fs.get_file("a", file := io.BytesIO())
     fs.get_file("b", None, outfile=file)
     assert file.getvalue() == b"ab"
+
+
+@pytest.mark.parametrize("mode", ["wb", "ab"])
+def test_a_live_file_is_neither_emptied_nor_ended(fs, mode, monkeypatch):
+    monkeypatch.setattr(writer_lock, "PATIENCE_SECONDS", 0)
+    with bytepair.open("log", "w") as log:
+        log.write(b"one ")
+        log.flush()
+        with pytest.raises(OSError, match="another writer"), fs.open("log", mode) as file:
+            file.write(b"intruder")
+        log.write(b"two")
+    assert fs.cat_file("log") == b"one two"
+
+
+def test_a_cut_file_is_ended_and_a_torn_one_is_left_alone(fs):
+    Path("a").write_bytes(PACKED[:-RECORD_SIZE])
+    with fs.open("a", "ab") as file:
+        file.write(b"more")
+    assert fs.cat_file("a") == ORIGINAL + b"more"
+    Path("b").write_bytes(PACKED[:30_000])
+    with pytest.raises(BytepairError, match="bytepair recover"):
+        fs.open("b", "ab")
+    assert Path("b").read_bytes() == PACKED[:30_000]
+
+
+def test_a_cache_beneath_forgets_what_is_written(fs):
+    for mode, expected in ("ab", b"anew"), ("wb", b"new"):
+        fs.cat_file("a")
+        with fs.open("a", mode) as file:
+            file.write(b"new")
+        assert fs.cat_file("a") == expected
+
+
+APPENDERS = ["fsspec.open('bytepair://log', 'ab')", "fsspec.open('log', 'ab', 'bytepair')"]
+
+
+@on_posix("resource limits")
+@pytest.mark.parametrize("appender", APPENDERS)
+def test_a_failed_append_is_cut_back(appender):
+    Path("log").write_bytes(PACKED[:-RECORD_SIZE])
+    program = f"""
+        import contextlib, fsspec, os, resource, bytepair
+        bytepair.register()
+        resource.setrlimit(resource.RLIMIT_FSIZE, ({len(PACKED) + 300},) * 2)
+        with contextlib.suppress(OSError), {appender} as log:
+            log.write(os.urandom(1000))
+    """
+    run_python(program, Path.cwd())
+    assert Path("log").read_bytes() == PACKED
+
+
+@on_posix("modes")
+def test_a_read_only_file_is_not_replaced(fs, monkeypatch):
+    os.chmod("b", 0o444)
+    monkeypatch.setattr(os, "access", lambda *_: False)  # as for anyone but root
+    with pytest.raises(PermissionError):
+        fs.put("a", "b")
+    assert fs.cat_file("b") == b"b"

@@ -33,9 +33,16 @@ def hides_more(model: str, folder: str) -> bool:
     return bool(status.st_mode & 0o011 & ~_mode_for(model, os.stat(model), status.st_gid))
 
 
-def copy_permissions(model: str | bytes, target: int) -> None:
-    """Give the target those of the file that it will replace."""
-    _set_mode(target, _take_owner(model, os.stat(model), target))
+def is_public(path: str | bytes | os.PathLike[str] | os.PathLike[bytes]) -> bool:
+    """Whether everyone may read the file, or list and enter the folder."""
+    status = os.stat(path)
+    needed = 0o055 if stat.S_ISDIR(status.st_mode) else 0o044
+    return _mode_for(os.fspath(path), status, status.st_gid) & needed == needed
+
+
+def copy_permissions(model: str, target: int, limits: Iterable[str] = ()) -> None:
+    """Give the target the owner and mode of the file that it will replace, within the limits."""
+    _set_mode(target, _take_owner(model, os.stat(model), target), limits)
 
 
 def copy_metadata(
@@ -47,9 +54,10 @@ def copy_metadata(
         os.utime(target, ns=(before.st_atime_ns, before.st_mtime_ns))
 
 
-def open_up_to(limits: Iterable[str | int], target: int) -> None:
-    """Make a private file as open as any new one, within the limits. Not for use in threads."""
-    os.umask(umask := os.umask(0o077))
+def open_up_to(limits: Iterable[str | int], target: int, umask: int | None = None) -> None:
+    """Make a private file as open as any new one, within the limits."""
+    if umask is None:  # only the command may leave it out: reading it disturbs other threads
+        os.umask(umask := os.umask(0o077))
     _set_mode(target, 0o666 & ~umask, limits)
 
 

@@ -100,8 +100,13 @@ def hides_more(model: str, folder: str) -> bool:
     return False
 
 
-def copy_permissions(model: str | bytes, target: int) -> None:
-    open_up_to([os.fsdecode(model)], target)
+def is_public(path: str | bytes | os.PathLike[str] | os.PathLike[bytes]) -> bool:
+    """Here the mode does not say, so every file's access list is a limit."""
+    return False
+
+
+def copy_permissions(model: str, target: int, limits: Iterable[str] = ()) -> None:
+    open_up_to([model, *limits], target)
 
 
 def copy_metadata(
@@ -119,7 +124,7 @@ def copy_metadata(
         api.SetFileInformation(handle, _BASIC_INFORMATION, byref(information), size)
 
 
-def open_up_to(limits: Iterable[str | int], target: int) -> None:
+def open_up_to(limits: Iterable[str | int], target: int, umask: int | None = None) -> None:
     files = [limit for limit in limits if not os.path.isdir(limit)]
     with suppress(OSError):
         access.set_access(msvcrt.get_osfhandle(target), access.within([*map(_access_of, files)]))

@@ -10,7 +10,7 @@ import zstandard
 from bytepair._cli.commands.bench.samples import Sample
 from bytepair._cli.display.messages import Refusal
 from bytepair._errors import BytepairError
-from bytepair._stream import compress, decompress
+from bytepair._in_memory import compress, decompress
 
 _SECONDS_PER_TIMING = 0.3
 _MAX_RUNS = 30

@@ -1,13 +1,10 @@
 """Compression in memory: all at once, or a piece at a time."""
 
-from __future__ import annotations
-
 import io
 import operator
 from collections.abc import Callable
 from contextlib import closing
 from functools import partial
-from typing import TYPE_CHECKING
 
 from bytepair import _core
 from bytepair._checks import checked_max_size
@@ -17,15 +14,12 @@ from bytepair._format.levels import DEFAULT_LEVEL
 from bytepair._frames.codecs import ChunkCoder
 from bytepair._frames.decoding import decode_frames
 from bytepair._frames.reader import Feed, FrameReader, read_frames
-from bytepair._frames.settings import UNSTATED_LEVEL, checked_settings, chosen_level
+from bytepair._frames.settings import UNSTATED_LEVEL, checked_settings
 from bytepair._frames.writer import FrameWriter
-from bytepair._system.buffers import Bytes, byte_view
+from bytepair._system.buffers import Buffer, Bytes, byte_view
 from bytepair._system.locks import StickyErrorLock, Unpicklable
 from bytepair._system.sources import MemorySource
 from bytepair._vocabulary.vocabulary import Vocabulary
-
-if TYPE_CHECKING:
-    from typing_extensions import Buffer
 
 
 def compress(
@@ -38,10 +32,12 @@ def compress(
     shapes: bool = True,
     compresslevel: int | None = None,
 ) -> bytes:
-    """Return `data` as one stream. The result does not depend on `threads`."""
-    level = chosen_level(level, compresslevel)
+    """Return `data`, which is any contiguous buffer, as one stream.
+
+    `level`, `threads`, `chunk_size`, `vocabulary`, `shapes` and `compresslevel` are as for open().
+    """
     pieces: list[Bytes] = []
-    settings = checked_settings(level, threads, chunk_size, vocabulary, shapes)
+    settings = checked_settings(level, threads, chunk_size, vocabulary, shapes, compresslevel)
     with closing(FrameWriter(pieces.append, settings)) as writer, byte_view(data) as view:
         writer.write(view)
         writer.finish()
@@ -55,7 +51,7 @@ def decompress(
     vocabulary: Vocabulary | None = None,
     max_size: int | None = None,
 ) -> bytes:
-    """Return the original of every stream in `data`.
+    """Return the original of every stream in `data`. `threads` and `vocabulary` are as for open().
 
     Raises BytepairError if the data is damaged or, before anything is decoded, if the original is
     longer than `max_size`; and TruncatedError if the data is empty or cut.
@@ -76,7 +72,10 @@ def decompress(
 
 
 class BytepairCompressor(Unpicklable):
-    """Compresses one stream a piece at a time. Join what its methods return, in order."""
+    """Compresses one stream a piece at a time. Join what its methods return, in order.
+
+    `level`, `threads`, `chunk_size`, `vocabulary` and `shapes` are as for open().
+    """
 
     def __init__(
         self,
@@ -93,7 +92,7 @@ class BytepairCompressor(Unpicklable):
         self._lock = StickyErrorLock()
 
     def compress(self, data: Buffer) -> bytes:
-        """Take more input, and return whatever output is ready."""
+        """Take `data`, the next input, and return whatever output is ready."""
         with byte_view(data) as view:
             return self._lock.call(self._output_of, partial(self._writer.write, view))
 
@@ -117,7 +116,10 @@ class BytepairCompressor(Unpicklable):
 
 
 class BytepairDecompressor(Unpicklable):
-    """Decompresses one stream a piece at a time, as lzma.LZMADecompressor does."""
+    """Decompresses one stream a piece at a time, as lzma.LZMADecompressor does.
+
+    `vocabulary` is the one that the stream was written with, if any.
+    """
 
     def __init__(self, *, vocabulary: Vocabulary | None = None) -> None:
         self._coder = ChunkCoder(checked_settings(vocabulary=vocabulary))
@@ -143,7 +145,7 @@ class BytepairDecompressor(Unpicklable):
         return self._feed.unread() if self._eof else b""
 
     def decompress(self, data: Buffer, max_length: int = -1) -> bytes:
-        """Take more input, and return verified output: up to `max_length` bytes, unless -1."""
+        """Take `data`, and return verified output: up to `max_length` bytes, unless -1."""
         with byte_view(data) as view:
             max_length = operator.index(max_length)
             if self._eof:

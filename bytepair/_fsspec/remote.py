@@ -25,7 +25,7 @@ class RemoteFile:
         self._file, self._open_stream = file, open_stream
         self._size: int | None = file.size
         self._position, self._has_jumped, self._has_gone_back = 0, False, False
-        # Each with its position. Three hold a stream's end, its header and its index.
+        # (position, bytes) of recent blocks. Three hold a stream's end, its header and its index.
         self._blocks = deque[tuple[int, bytes]](maxlen=3)
 
     def seekable(self) -> bool:
@@ -68,16 +68,13 @@ class RemoteFile:
             if self._has_jumped:
                 self._download()
             else:
-                self._stream_to(start)
+                self._replace_file(self._open_stream())
+                self._read_between(0, start)
         return self._read_between(start, end)
 
     def _read_between(self, start: int, end: int) -> bytes:
         self._file.seek(start)
         return FileSource(self._file).read(end - start)
-
-    def _stream_to(self, position: int) -> None:
-        self._replace_file(self._open_stream())
-        self._read_between(0, position)
 
     def _download(self) -> int:
         with self._open_stream() as stream, ExitStack() as on_failure:
