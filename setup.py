@@ -1,6 +1,7 @@
 """The C extension. Everything else about the build is in pyproject.toml."""
 
 import os
+import re
 import shutil
 from glob import glob
 
@@ -28,6 +29,10 @@ def find_clang_cl(cl):
 
 
 class BuildExtension(build_ext):
+    def get_ext_filename(self, fullname):
+        """From Python 3.15 on the suffix names the platform, and older Pythons do not find that."""
+        return re.sub(r"\.abi3-[^.]+", ".abi3", super().get_ext_filename(fullname))
+
     def build_extension(self, extension):
         if self.compiler.compiler_type == "msvc":
             self.compiler.initialize()
