@@ -1,13 +1,14 @@
 """The command line's entry points. typer and rich are imported only when they are needed."""
 
+import gc
 import sys
 from contextlib import suppress
 
 from bytepair import _core
-from bytepair._cli.arguments import CAT, normalise, recognise, with_wildcards_expanded
-from bytepair._cli.commands.run import run_job
-from bytepair._cli.display.messages import EXPECTED_ERRORS, UsageError, complain, describe
-from bytepair._cli.job import Job
+from bytepair._cli.display.messages import UsageError, complain, describe
+from bytepair._cli.parsing.arguments import normalise, recognise, with_wildcards_expanded
+from bytepair._cli.table.commands import CAT
+from bytepair._cli.table.job import Job
 from bytepair._system import check_for_closed_pipe, prepare_command
 
 
@@ -21,54 +22,40 @@ def cat() -> int:
 
 def _dispatch(typed: list[str], program: str) -> int:
     if typed[:1] == ["grep"]:
-        from bytepair._cli.commands.grep import HelpWanted, grep
+        from bytepair._cli.commands.grep import grep
 
-        try:
-            return grep(typed[1:])
-        except HelpWanted:
-            typed = ["grep", "--help"]
+        return grep(typed[1:])
     arguments = with_wildcards_expanded(normalise(typed))
-    if (job := recognise(arguments)) is None:
-        from bytepair._cli.app import parse
+    if (command := recognise(arguments)) is None:
+        from bytepair._cli.parsing.app import parse
 
-        if not isinstance(parsed := parse(arguments, program), Job):
-            return parsed()
-        job = parsed
-    if job.is_gzips_form and job.operands:
-        from bytepair._cli.missing_command import check_gzips_form
+        if isinstance(parsed := parse(arguments, program), int):
+            return parsed
+        command = parsed
+    if isinstance(command, Job) and command.is_gzips_form and command.operands:
+        from bytepair._cli.parsing.missing_command import check_gzips_form
 
-        check_gzips_form(job, typed)
-    return run_job(job)
-
-
-def _check_standard_output(error: OSError) -> None:
-    try:
-        check_for_closed_pipe(getattr(sys.stdout, "buffer", None), error)
-    except SystemExit:
-        _drop_unwritten_help()
-        raise
-
-
-def _drop_unwritten_help() -> None:
-    """Or else it would fail again at exit."""
-    if sys.stdout is not None:
-        with suppress(OSError):
-            sys.stdout.close()
+        check_gzips_form(command, typed)
+    return int(
+        __import__(f"bytepair._cli.commands.{command.module}", fromlist=["run"]).run(command)
+    )
 
 
 def _run(arguments: list[str], program: str) -> int:
     prepare_command()
+    gc.freeze()  # what the imports made lasts until exit, so scanning it would be wasted
     _core.keep_freed_memory()
     try:
         return _dispatch(arguments, program)
     except UsageError as error:
         complain(str(error))
         return 2
-    except EXPECTED_ERRORS as error:
-        if isinstance(error, OSError) and error.filename is None:  # typer and rich print help
-            _check_standard_output(error)
+    except Exception as error:
+        if isinstance(error, OSError) and error.filename is None:  # from typer, printing help
+            check_for_closed_pipe(getattr(sys.stdout, "buffer", None), error)
         complain(describe(error))
-    except Exception as error:  # a traceback could show the user's data
-        complain(f"unexpected {type(error).__name__}: {error}")
-    _drop_unwritten_help()
-    return 2 if arguments[:1] == ["grep"] else 1  # its 1 means that nothing matched
+    finally:
+        # Close stdout, so that Python does not retry a failed flush at exit.
+        with suppress(AttributeError, OSError):
+            sys.stdout.close()
+    return 2 if arguments[:1] == ["grep"] else 1  # grep's 1 means that nothing matched

@@ -2,9 +2,8 @@
 
 import re
 from collections.abc import Iterator
-from contextlib import suppress
 
-from bytepair._errors import BytepairError, DamageError
+from bytepair._errors import DamageError
 from bytepair._format.container import (
     END,
     MAX_CHUNK_SIZE,
@@ -12,25 +11,57 @@ from bytepair._format.container import (
     MAX_PADDING,
     RECORD_SIZE,
     SYNC,
+    VOCABULARY,
+    Frame,
     Header,
     Record,
-    parse_record,
+    parse_header,
 )
 from bytepair._format.levels import MIB
+from bytepair._frames.codecs import ChunkCoder
+from bytepair._frames.decoding import Decoded, decode_frames
+from bytepair._frames.reader import FrameReader, check_vocabulary
+from bytepair._frames.scanner import items_in
 from bytepair._system.sources import FileSource
 
 Located = tuple[int, Record]  # with its position in the file
 
 _SHORT = 1 << 16
 _ANY_RECORD = re.compile(re.escape(SYNC))
-# One whose body is not short: the upper half of its size is not zero.
+# A record whose body is _SHORT or longer, so that the upper half of its size is not zero.
 _LONG_RECORD = re.compile(re.escape(SYNC) + rb"(?=.{26}(?!\0\0))", re.DOTALL)
 # No record is further than this from the next, or from the end of the file.
 _MAX_DISTANCE = RECORD_SIZE + MAX_CHUNK_SIZE + MAX_PADDING + MAX_HEADER_SIZE
 
 
-def last_record(source: FileSource, size: int, first: Header) -> Located | None:
-    """The last in the first `size` bytes. None if only reading from the start can find it."""
+def chunks_from_end(source: FileSource, size: int, coder: ChunkCoder) -> Iterator[Decoded] | None:
+    """The whole frames in the first `size` bytes, last first, each with its verified chunk.
+
+    None if the file can be read only from its start. A frame's `start` is within its own stream.
+    """
+    if size < MAX_HEADER_SIZE + RECORD_SIZE:
+        return None
+    first = parse_header(source.read_at(0, MAX_HEADER_SIZE), 0)
+    if (last := _last_record(source, size, first)) is None:
+        return None
+
+    def frames() -> Iterator[Frame]:
+        for position, record in _records_from(source, last):
+            if not record.holds_data or position + RECORD_SIZE + record.body_size > size:
+                continue
+            if record.tag == first.tag and record.kind == VOCABULARY:
+                check_vocabulary(first, coder.settings.vocabulary)
+            # A reader that joins the stream here makes the checks that one frame allows.
+            (reader := FrameReader(coder.settings.vocabulary)).join(record, position)
+            reader.accept(record.pack())
+            body = source.read_at(position + RECORD_SIZE, record.body_size)
+            yield Frame(record, position, record.offset, body)
+
+    return decode_frames(frames(), coder)
+
+
+def _last_record(source: FileSource, size: int, first: Header) -> Located | None:
+    """The last record in the first `size` bytes. None if only reading forwards can find it."""
     last = next(_lookalikes(source, size - _MAX_DISTANCE, size - RECORD_SIZE + 1), None)
     if last is None:
         return None
@@ -44,7 +75,7 @@ def last_record(source: FileSource, size: int, first: Header) -> Located | None:
     return last
 
 
-def records_from(source: FileSource, last: Located) -> Iterator[Located]:
+def _records_from(source: FileSource, last: Located) -> Iterator[Located]:
     """That record and all before it, last first. Reading them forwards makes the full checks."""
     yield (following := last)
     for candidate in _lookalikes(source, 0, last[0]):
@@ -78,7 +109,6 @@ def _lookalikes(
     while stop > start:
         base = max(stop - step, start)
         data = source.read_at(base, stop - base + RECORD_SIZE - 1)
-        for at in reversed([match.start() for match in mark.finditer(data)]):
-            with suppress(BytepairError):
-                yield base + at, parse_record(data[at : at + RECORD_SIZE], 0, allow_newer=True)
+        found = reversed(list(items_in(data, base, 0, stop - base, mark)))
+        yield from ((position, item) for position, item in found if isinstance(item, Record))
         stop, step = base, min(2 * step, MIB)

@@ -8,7 +8,7 @@ from typing import Any
 
 from bytepair._frames.codecs import ChunkCoder
 from bytepair._frames.decoding import Decoded, decode_frames
-from bytepair._frames.reader import NO_BODIES, FrameReader, read_frames
+from bytepair._frames.reader import PAST_THE_END, FrameReader, read_frames
 from bytepair._frames.seek import StreamMap
 from bytepair._frames.settings import Settings
 from bytepair._system.buffers import Bytes
@@ -91,7 +91,7 @@ class Cursor(io.RawIOBase):
         """In a source that cannot seek, this moves to the end."""
         if self.source.seekable:
             return self._mapped().clamp()
-        self.move_to(NO_BODIES)
+        self.move_to(PAST_THE_END)
         return self.position
 
     def _decode(self, reader: FrameReader) -> Iterator[Decoded]:

@@ -7,7 +7,7 @@ from itertools import islice
 from bytepair._errors import BytepairError, DamageError, TruncatedError
 from bytepair._format.container import RECORD_SIZE, SUFFIX, VOCABULARY, Frame, has_suffix
 from bytepair._frames.codecs import ChunkCoder
-from bytepair._frames.reader import NO_BODIES, FrameReader, read_events
+from bytepair._frames.reader import PAST_THE_END, FrameReader, read_events
 from bytepair._frames.seek import streams_from_end
 from bytepair._frames.settings import Settings
 from bytepair._system.shell import as_operand, command_line, free_name
@@ -62,7 +62,7 @@ def missing_end(
     reader, last, is_cut = FrameReader(decoding=False), None, True
     try:
         with suppress(TruncatedError):
-            for event in read_events(source, reader, NO_BODIES):
+            for event in read_events(source, reader, PAST_THE_END):
                 needed = (reader.stream and reader.stream.header.vocabulary_id) or needed
                 last = event if isinstance(event, Frame) else last
             is_cut = False

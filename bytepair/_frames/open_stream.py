@@ -9,7 +9,7 @@ from bytepair._format.container import INDEX, RECORD_SIZE, Header, NewerHeader, 
 from bytepair._format.levels import LEVELS
 
 _USUAL_CHUNK_LIMIT = max(level.chunk_size for level in LEVELS.values())
-# A repeat of an older frame is taken for another stream's, so it is saved twice and never lost.
+# A repeat of a frame older than these is taken for another stream's: saved twice, but never lost.
 _REMEMBERED_FRAMES = 4096
 
 
@@ -23,7 +23,7 @@ class OpenStream:
             self.chunk_limit = max(first.original_size, _USUAL_CHUNK_LIMIT)
         self.start = self.frames_end = position  # in the input
         self.next_offset = 0  # in the original
-        self.known_size = 0  # of the original, going by frames that did not verify
+        self.known_size = 0  # the original is at least this long, as frames that failed claim
         self.recent_frames: OrderedDict[Record, None] = OrderedDict()
         self.had_strays = False
         self._saw_index = False
@@ -51,7 +51,7 @@ class OpenStream:
         return position + RECORD_SIZE - self.start - end.stream_size
 
 
-class Rivals:
+class Latecomers:
     """Frames with the open stream's tag, for offsets that it has passed.
 
     They are strays, or else a second stream whose header was lost with the end of the first.
@@ -71,7 +71,7 @@ class Rivals:
             self._all_are_repeats &= record in self._stream.recent_frames
 
     def may_own(self, position: int, record: Record) -> bool:
-        """Whether a record that would suit the open stream could as well go on from these."""
+        """Whether a record that suits the open stream could equally be the next of these frames."""
         stream, last = self._stream, self._last
         if last is None:
             return False

@@ -30,17 +30,25 @@ from bytepair._system.buffers import Bytes
 from bytepair._system.sources import Source
 from bytepair._vocabulary.vocabulary import Vocabulary
 
-# An offset past any original: reading frames from here skips every body.
-NO_BODIES = 1 << 128
+# An offset past any original. Reading frames from here skips every body.
+PAST_THE_END = 1 << 128
 
 Event = Frame | StreamLedger | None
+
+
+class MissingVocabularyError(BytepairError):
+    needed: str  # its id
 
 
 def check_vocabulary(header: Header, vocabulary: Vocabulary | None) -> None:
     if header.vocabulary_id is None:
         return
     if vocabulary is None:
-        raise BytepairError(f"needs vocabulary {header.vocabulary_id}, and none was given")
+        error = MissingVocabularyError(
+            f"needs vocabulary {header.vocabulary_id}, and none was given"
+        )
+        error.needed = header.vocabulary_id
+        raise error
     if vocabulary.id != header.vocabulary_id:
         raise BytepairError(f"needs vocabulary {header.vocabulary_id}, not {vocabulary.id}")
 

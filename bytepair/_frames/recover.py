@@ -23,7 +23,7 @@ from bytepair._format.container import (
 from bytepair._format.levels import MIB
 from bytepair._frames.codecs import ChunkCoder
 from bytepair._frames.decoding import decode_frames
-from bytepair._frames.open_stream import OpenStream, Rivals
+from bytepair._frames.open_stream import Latecomers, OpenStream
 from bytepair._frames.reader import Feed, FrameReader, check_vocabulary
 from bytepair._frames.scanner import Item, Scanner
 from bytepair._frames.settings import checked_settings
@@ -39,15 +39,14 @@ class _Budget:
     Forged records can make the same bytes be examined again and again, in quadratic time.
     """
 
-    def __init__(self) -> None:
-        self.spent = 0
+    spent = 0
 
     def lasts_at(self, position: int) -> bool:
         return self.spent <= 256 * MIB + 8 * position
 
 
 class _Audit:
-    """Passes input through, and shows it to the ordinary reader, whose verdict is the last word."""
+    """Shows the input to the ordinary reader too: a file that it refuses is never called whole."""
 
     def __init__(self, read: Callable[[int], bytes]) -> None:
         self._read = read
@@ -127,7 +126,7 @@ class Recovery:
     def _take(
         self, stream: OpenStream, position: int, record: Record
     ) -> Generator[bytes | str, None, int]:
-        """Returns the position to go on from."""
+        """Save or report one record of the open stream. Returns the position to go on from."""
         body_start = position + RECORD_SIZE
         if record.kind == END:
             yield from self._report_end(stream, position, record)
@@ -156,11 +155,11 @@ class Recovery:
         return position + len(data) - len(data.lstrip(b"\0"))
 
     def _find_resumption(self, stream: OpenStream, position: int, stranger: Item) -> int | None:
-        """Where the open stream goes on, if soon: what lies between is an inner file, or strays."""
+        """The position of the open stream's next record, if one comes soon after the stranger."""
         if not self._looking_ahead.lasts_at(position):
             return None
         start, stop = position, position + 2 * stream.chunk_limit + MIB
-        rivals = Rivals(stream)
+        latecomers = Latecomers(stream)
         found: tuple[int, Item] | None = position, stranger
         while found is not None:
             position, item = found
@@ -168,8 +167,8 @@ class Recovery:
                 if item.tag == stream.tag:
                     break  # the same data was compressed again, and its frames are its own
             elif not stream.goes_on_with(item):
-                rivals.consider(position, item)
-            elif rivals.may_own(position, item):
+                latecomers.consider(position, item)
+            elif latecomers.may_own(position, item):
                 break
             else:
                 return position
@@ -227,12 +226,12 @@ class Recovery:
         return None
 
     def _report_junk(self, position: int) -> Iterator[str]:
-        """Between streams, it may be all that is left of another."""
+        """Bytes between streams are reported, since they may be all that is left of another."""
         if position > self._gap_start:
             yield f"no frame was found at offsets {self._gap_start} to {position}"
 
     def _report_gap(self, stream: OpenStream, offset: int) -> Iterator[str]:
-        """All that was not saved before this offset."""
+        """Report all of the original that was not saved, up to this offset."""
         if self._newer is not None:
             (position, first), self._newer = self._newer, None
             yield (

@@ -1,7 +1,8 @@
 """Finding headers and records among arbitrary bytes."""
 
 import re
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from contextlib import suppress
 
 from bytepair._errors import BytepairError
 from bytepair._format.container import (
@@ -26,6 +27,20 @@ _CANDIDATE = re.compile(
     + re.escape(SYNC) + rb".{23}(?:[\0-\4].{3}[\0-\4][^\0]|.{5}\xff)",
     re.DOTALL,
 )  # fmt: skip
+
+
+def items_in(
+    data: bytes | bytearray, base: int, start: int, stop: int, mark: re.Pattern[bytes] = _CANDIDATE
+) -> Iterator[tuple[int, Item]]:
+    """The valid headers and records that start in data[start:stop], where data[0] is at `base`."""
+    while (match := mark.search(data, start, stop + RECORD_SIZE)) and match.start() < stop:
+        position, start = base + match.start(), match.start() + 1
+        head = bytes(data[match.start() : match.start() + RECORD_SIZE])  # a header is shorter
+        with suppress(BytepairError):
+            if head.startswith(SYNC):
+                yield position, parse_record(head, position, allow_newer=True)
+            elif len(head) >= MIN_HEADER_SIZE:
+                yield position, parse_any_header(head, position)
 
 
 class Scanner:
@@ -65,21 +80,7 @@ class Scanner:
             limit = min(stop, self.end if self._ended else self.end - RECORD_SIZE + 1)
             if position >= limit:
                 return None
-            span = position - self._start, limit - self._start + RECORD_SIZE
-            match = _CANDIDATE.search(self._data, *span)
-            if match is None or self._start + match.start() >= limit:
-                position = limit
-                continue
-            position = self._start + match.start()
-            if (found := self._parse(position)) is not None:
-                return position, found
-            position += 1
-
-    def _parse(self, position: int) -> Item | None:
-        data = self.get(position, RECORD_SIZE)  # a header is shorter
-        try:
-            if data.startswith(SYNC):
-                return parse_record(data, position, allow_newer=True)
-            return parse_any_header(data, position) if len(data) >= MIN_HEADER_SIZE else None
-        except BytepairError:
-            return None
+            span = position - self._start, limit - self._start
+            if found := next(items_in(self._data, self._start, *span), None):
+                return found
+            position = limit

@@ -20,7 +20,7 @@ from bytepair._format.container import (
     parse_record,
 )
 from bytepair._format.index import ENTRY, MAX_ENTRIES, TRAILER, StreamLedger
-from bytepair._frames.reader import NO_BODIES, FrameReader, read_events
+from bytepair._frames.reader import PAST_THE_END, FrameReader, read_events
 from bytepair._system.sources import FileSource
 from bytepair._vocabulary.vocabulary import Vocabulary
 
@@ -110,10 +110,10 @@ class StreamMap:
         self._starts = [0, *accumulate(stream.original_size for stream in self._streams[:-1])]
 
     def streams(self) -> list[StreamLedger]:
-        self._walk_past(NO_BODIES)
+        self._walk_past(PAST_THE_END)
         return self._streams
 
-    def clamp(self, offset: int = NO_BODIES) -> int:
+    def clamp(self, offset: int = PAST_THE_END) -> int:
         """The offset, or the size of the original if that is less."""
         self._walk_past(offset - 1)
         return min(offset, self._known_size())
@@ -142,7 +142,7 @@ class StreamMap:
         if (walker := self._walker) is None:
             return
         self._source.seek(walker.position)
-        for _ in read_events(self._source, walker, NO_BODIES):
+        for _ in read_events(self._source, walker, PAST_THE_END):
             if walker.stream is not None and walker.stream not in self._streams[-1:]:
                 self._starts[len(self._streams) :] = [walker.stream_start]
                 self._streams.append(walker.stream)

@@ -1,10 +1,11 @@
-"""The cores and the memory that this process may use, by its own limits and its container's."""
+"""The cores and the memory that this process may use, by its own limits and its container's.
+
+The standard library gives the process's limits, and knows nothing of cgroups.
+"""
 
 import os
 import sys
-from collections.abc import Iterator
-
-from bytepair._system import page_size, soft_limit
+from itertools import accumulate, product
 
 _MIB = 1 << 20
 _USUAL_STACK = 8 * _MIB
@@ -12,7 +13,7 @@ _USUAL_STACK = 8 * _MIB
 _ARENA = 64 * _MIB
 _PYTHON_GROWTH = 8 * _MIB
 _CGROUP_MEMORY_LIMITS = ("memory.max", "memory.high", "memory.limit_in_bytes")
-_PROCESS = "/proc/self"
+_PROCESS, _CGROUPS = "/proc/self", "/sys/fs/cgroup"
 
 
 def usable_cores() -> int:
@@ -31,56 +32,43 @@ def usable_cores() -> int:
 
 def affordable_threads(wanted: int, each: int, shared: int) -> int:
     """From 1 to `wanted`: how many fit, if they need `each` bytes apiece and `shared` together."""
-    if wanted <= 1:
-        return 1
+    if wanted <= 1 or sys.platform == "win32":
+        return max(wanted, 1)
+    import resource
+
     pages = _numbers(f"{_PROCESS}/statm") or [0] * 7
-    mapped, resident, _, _, _, data, _ = (count * page_size() for count in pages)
-    stack = soft_limit("STACK") or _USUAL_STACK
+    mapped, resident, _, _, _, data, _ = (count * resource.getpagesize() for count in pages)
+    stack, _ = resource.getrlimit(resource.RLIMIT_STACK)
     # The process's limits also count what is reserved but never touched, and holes in a heap.
-    reserved = each * 3 // 2
+    reserved = each * 3 // 2 + (_USUAL_STACK if stack == resource.RLIM_INFINITY else stack)
     # Each limit, with what counts against it already and what a thread adds.
     limits = [
-        (soft_limit("AS"), mapped + _ARENA, reserved + stack + _ARENA),
-        (soft_limit("DATA"), data, reserved + stack),
-        (_cgroup_memory(), resident, each + _MIB),
+        (resource.getrlimit(resource.RLIMIT_AS)[0], mapped + _ARENA, reserved + _ARENA),
+        (resource.getrlimit(resource.RLIMIT_DATA)[0], data, reserved),
     ]
+    for folder, name in product(_cgroup_folders("memory"), _CGROUP_MEMORY_LIMITS):
+        limits += [(limit, resident, each + _MIB) for limit in _numbers(f"{folder}/{name}")]
     for limit, used, cost in limits:
-        if limit is not None:
+        if limit != resource.RLIM_INFINITY:
             wanted = min(wanted, (limit - used - _PYTHON_GROWTH - shared) // cost)
     return max(wanted, 1)
 
 
-def _cgroup_memory() -> int | None:
-    paths = (f"{f}/{name}" for f in _cgroup_folders("memory") for name in _CGROUP_MEMORY_LIMITS)
-    return min((limit for path in paths for limit in _numbers(path)), default=None)
-
-
-def _cgroup_folders(controller: str) -> Iterator[str]:
+def _cgroup_folders(controller: str) -> list[str]:
     """This process's cgroup, and the mounted ones above it, whose limits hold too."""
     paths: dict[str, str] = {}
     for line in _read(f"{_PROCESS}/cgroup").splitlines():
         controllers, _, path = line.partition(":")[2].partition(":")
         paths.update(dict.fromkeys(controllers.split(","), path))
-    # Version 2 names no controllers, and has those that version 1 has not taken.
-    is_version_1 = controller in paths
-    path = paths.get(controller if is_version_1 else "", "") + "/"
-    mark = " - cgroup " if is_version_1 else " - cgroup2 "
-    for line in _read(f"{_PROCESS}/mountinfo").split("\n"):
-        if mark not in line or (is_version_1 and controller not in line.split()[-1].split(",")):
-            continue
-        root, folder = map(_unescaped, line.split(" ")[3:5])
-        root = root.rstrip("/") + "/"
-        names = path.removeprefix(root).split("/")
-        if path.startswith(root) and ".." not in names:
-            yield folder
-            for name in filter(None, names):
-                yield (folder := f"{folder}/{name}")
-
-
-def _unescaped(field: str) -> str:
-    """mountinfo writes a space or a backslash as three octal digits after a backslash."""
-    first, *rest = field.split("\\")
-    return first + "".join(chr(int(part[:3], 8)) + part[3:] for part in rest)
+    # Version 1 has a mount for each controller. Version 2 has one, and names no controller.
+    mount = f"{_CGROUPS}/{controller}" if controller in paths else _CGROUPS
+    names = [name for name in paths.get(controller, paths.get("", "")).split("/") if name]
+    if ".." in names:  # the process is outside the cgroups that it can see
+        return []
+    # A container may have mounted its own cgroup, so that the path's first names are not there.
+    while names and not os.path.isdir(os.path.join(mount, *names)):
+        del names[0]
+    return list(accumulate(names, os.path.join, initial=mount))
 
 
 def _numbers(path: str) -> list[int]:

@@ -13,7 +13,7 @@ from bytepair._system.sinks import wait_for
 Result = TypeVar("Result")
 
 # Longer than a busy writer takes to refill a pipe.
-_PAUSE_SECONDS = 0.01
+PAUSE_SECONDS = 0.01
 _PIECE_SIZE = 1 << 20  # a read reserves all that it asks for
 
 
@@ -89,7 +89,7 @@ class FileSource(Source):
         # A buffered file's read() would wait for all that it is asked for.
         read = self._file.read1 if isinstance(self._file, io.BufferedReader) else self.read_some
         while size and not self.seekable:
-            if not self.has_input_within(_PAUSE_SECONDS):
+            if not self.has_input_within(PAUSE_SECONDS):
                 return True
             self._pieces.append(piece := read(size))
             size = size - len(piece) if piece else 0

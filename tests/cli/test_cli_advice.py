@@ -24,10 +24,12 @@ from support import LOG, PROSE, ROOT, run
 from systems import IS_WINDOWS, NAMES_ARE_ANY_BYTES, native
 
 from bytepair import Vocabulary, compress, decompress
-from bytepair._cli import app
-from bytepair._cli.arguments import CAT, COMMANDS, normalise
-from bytepair._cli.job import COMPRESS, Job
-from bytepair._cli.manual import manual_page
+from bytepair._cli.help.manual import manual_page
+from bytepair._cli.parsing import app
+from bytepair._cli.parsing.arguments import normalise
+from bytepair._cli.table.commands import CAT
+from bytepair._cli.table.declaring import COMMANDS
+from bytepair._cli.table.job import COMPRESS, Job
 
 VOCABULARY = Vocabulary.train([LOG], 300)
 ODD = "-it's & é" if IS_WINDOWS else os.fsdecode(b"-it's `a`\n" + b"\xff" * NAMES_ARE_ANY_BYTES)
@@ -120,7 +122,10 @@ def test_the_offer_of_recover_keeps_the_vocabulary():
 def test_an_offer_can_spell_every_option():
     values = {"level": 3, "threads": 0, "chunk_size": 9, "flush_interval": 0.5, "span": (-5, None)}
     values |= dict.fromkeys(("vocabulary", "output", "output_dir"), "-x y")
-    flags = set(Job._fields[3:]) - set(values)
+    values["file_format"] = "1994"
+    flags = (
+        set(Job.options) - set(values) - {"operands", "decompresses", "tests", "lists", "version"}
+    )
     job = Job(COMPRESS, ("a",), **values, **dict.fromkeys(flags, True))
     assert app.parse(normalise(shlex.split(job.offer().strip("`"))[1:])) == job
 
@@ -159,7 +164,7 @@ def test_lists_fit_80_columns():
 
 
 def test_the_manual_page_is_current():
-    advice = "run: python -m bytepair._cli.manual > share/bytepair.1"
+    advice = "run: python -m bytepair._cli.help.manual > share/bytepair.1"
     assert (ROOT / "share" / "bytepair.1").read_text(encoding="utf-8") == manual_page(), advice
 
 

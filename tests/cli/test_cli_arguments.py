@@ -3,16 +3,20 @@
 import itertools
 import re
 import sys
+from importlib import import_module
 
 import pytest
 import typer
 from processes import PACKED, execute, need, put
 from support import BYTEPAIR, PROSE
 
-from bytepair._cli import app, arguments
-from bytepair._cli.arguments import FILTER, OPTIONS_WITH_VALUES, normalise, recognise
+from bytepair._cli.commands.convert.usage import check_usage
 from bytepair._cli.display.messages import UsageError
-from bytepair._cli.usage import check_usage
+from bytepair._cli.parsing import app
+from bytepair._cli.parsing.arguments import OPTIONS_WITH_VALUES, normalise, recognise
+from bytepair._cli.table import declaring
+from bytepair._cli.table.commands import FILTER
+from bytepair._cli.table.job import Job
 
 COMMANDS = typer.main.get_command(app.app).commands
 
@@ -21,13 +25,17 @@ COMMANDS = typer.main.get_command(app.app).commands
 def test_plain_forms_give_the_job_that_typer_gives(command):
     options = ["-d", "-c", "-f", "-k", "-q", "-3", "-19", "--fast --best", "-T 2", "-dc1T04"]
     options += ["-n", "-r", "--rm", "-o x", "-fo-9", "-o x -o -"]
+    options += ["-v", "-t", "-ld", "--chunk-size 4K", "--range -5:", "--flush-interval 2"]
+    options += ["--format 1994", "-D v --output-dir o"]
+    options += [row.names[-1] for row in Job.options.values() if not row.metavar][:-1]  # not -V
     for option, operands in zip(options, itertools.cycle(["", "a", "- b", "c d e"])):
         words = normalise(f"{command} {option} {operands}".split())
-        assert recognise(words) == app.parse(words), words
+        ours, typers = recognise(words), app.parse(words)
+        assert (type(ours), ours) == (type(typers), typers), words
 
 
 @pytest.mark.parametrize(
-    "form", ["c -T", "c -T x", "c -T ²", "c -- -x", "c -v", "c -o", "-t a", "list a"]
+    "form", ["c -T", "c -T x", "c -T ²", "c -- -x", "c -V", "c -o", "--output=a", "list a"]
 )
 def test_other_forms_are_left_to_typer(form):
     assert recognise(normalise(form.split())) is None
@@ -39,8 +47,14 @@ def test_the_options_with_values_are_typers(command):
     assert {name for p in options if not p.is_flag for name in p.opts} == OPTIONS_WITH_VALUES
 
 
+@pytest.mark.parametrize("name", sorted(set(COMMANDS) - {"grep", FILTER}))
+def test_a_command_has_the_module_that_its_class_names(name):
+    module = import_module(f"bytepair._cli.commands.{declaring.COMMANDS[name].module}")
+    assert callable(module.run)
+
+
 def test_no_command_is_taken_for_a_file():
-    assert set(COMMANDS) - {FILTER} <= {*arguments._ACTIONS, *arguments._OTHER_COMMANDS}
+    assert [name for name in COMMANDS if normalise([name]) != [name]] == [FILTER]
 
 
 @pytest.mark.parametrize("form", ["c -o -9", "c -o-9", "c -fo -9", "c --output=-9"])
@@ -61,6 +75,7 @@ def test_plain_forms_import_nothing_slow(form):
     imported = set(re.findall(r"\| +([a-z]\w*)", result.stderr.decode()))
     assert result.returncode == 0 and "bytepair" in imported
     assert not imported & {"typer", "rich", "zstandard", "concurrent", "dataclasses", "tempfile"}
+    assert sys.platform == "win32" or not imported & {"subprocess", "threading"}
 
 
 @pytest.mark.parametrize(

@@ -13,10 +13,10 @@ from systems import on_posix
 
 import bytepair
 from bytepair import Vocabulary, compress
-from bytepair._cli.commands import transfer
+from bytepair._cli.commands.convert import transfer
 from bytepair._cli.files.inputs import Input
 from bytepair._cli.files.outputs import Output
-from bytepair._cli.job import COMPRESS, Job
+from bytepair._cli.table.job import COMPRESS, Job
 from bytepair._frames.codecs import ChunkCoder
 from bytepair._frames.settings import checked_settings
 from bytepair._system.signals import before_dying
@@ -86,8 +86,8 @@ def test_a_signal_is_handled_while_a_slow_chunk_is_still_in_the_c(monkeypatch):
         signal.signal(signal.SIGUSR1, before)
 
 
-@pytest.mark.parametrize("gage_format", [False, True])
-def test_progress_leaves_out_input_that_is_still_queued(gage_format):
+@pytest.mark.parametrize("file_format", ["bpe", "1994"])
+def test_progress_leaves_out_input_that_is_still_queued(file_format):
     class Watched(Output):
         def account_for(self, input_size):
             super().account_for(input_size)
@@ -96,7 +96,7 @@ def test_progress_leaves_out_input_that_is_still_queued(gage_format):
     readings, chunk = [], (PROSE * 100)[: 1 << 20]
     put("a", chunk * 8)
     with Input("a") as source, open("b", "wb", 0) as file:
-        job = Job(COMPRESS, (), gage_format=gage_format)
-        transfer.compress(job, source, Watched("b", file), checked_settings(threads=2))
+        job = Job(COMPRESS, (), file_format=file_format)
+        transfer.compress(job, source, Watched("b", file), ChunkCoder(checked_settings(threads=2)))
     ratios = [original / packed for original, packed in readings if packed]
     assert ratios and ratios == [pytest.approx(len(chunk) * 8 / len(get("b")), 0.01)] * len(ratios)

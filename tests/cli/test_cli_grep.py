@@ -6,7 +6,7 @@ import shlex
 
 import pytest
 from processes import MIB, execute, fails, finish, need, plant, put, read_until, shell, succeeds
-from support import BYTEPAIR, LOG, run
+from support import BYTEPAIR, ENVIRONMENT, LOG, run
 from systems import CLOSED_PIPE_STATUS
 
 from bytepair import BytepairCompressor, Vocabulary, compress
@@ -99,6 +99,16 @@ def test_grep_or_its_reader_may_stop_early(start):
     process = start("grep", "line", "a", "a")
     process.stdout.close()
     assert (process.wait(), process.stderr.read()) == (CLOSED_PIPE_STATUS, b"")
+
+
+def test_the_copy_of_the_patterns_goes_even_if_the_reader_does(start):
+    plant({"a": compress(b"line\n" * MIB), "patterns": b"line"})
+    os.mkdir("temporary")
+    variables = ENVIRONMENT | {"TMPDIR": os.path.abspath("temporary")}
+    process = start("grep", "-f", "patterns", "a", env=variables)
+    assert process.stdout.read(1) == b"l" and os.listdir("temporary")
+    process.stdout.close()
+    assert (process.wait(), os.listdir("temporary")) == (CLOSED_PIPE_STATUS, [])
 
 
 def test_a_live_stream_is_searched_as_it_arrives(start):

@@ -9,8 +9,8 @@ from support import BYTEPAIR, LOG, PROSE, noise, run, split_stream, text
 from systems import native, on_posix
 
 from bytepair import compress, decompress
-from bytepair._cli.defaults import settings_for
-from bytepair._cli.job import COMPRESS, TEST, Job
+from bytepair._cli.commands.defaults import settings_for
+from bytepair._cli.table.job import COMPRESS, TEST, Job
 from bytepair._format.container import RECORD_SIZE
 from bytepair._frames.rsyncable import RsyncableWriter
 from bytepair._frames.settings import checked_settings

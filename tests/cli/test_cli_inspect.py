@@ -11,8 +11,8 @@ from support import PROSE, forge_stream, noise, run, split_stream
 from systems import IS_WINDOWS
 
 from bytepair import compress
-from bytepair._cli.commands import frame_list
-from bytepair._cli.commands.listing import list_files
+from bytepair._cli.commands import listing
+from bytepair._cli.table.commands import List
 
 MIXED = compress(PROSE[:8192] + noise(4096), chunk_size=4096)
 PADDED = MIXED + bytes(-len(MIXED) % 512)
@@ -92,11 +92,11 @@ def test_verbose_json_of_only_a_damaged_file_is_an_empty_array():
 
 
 def test_verbose_json_does_not_hold_the_frames(capfd, monkeypatch):
-    monkeypatch.setattr(frame_list, "_MAX_IN_MEMORY", 1000)
+    monkeypatch.setattr(listing, "_MAX_IN_MEMORY", 1000)
     put("a", compress(bytes(8000), chunk_size=1))
     tracemalloc.start()
     try:
-        list_files(["a"], verbose=True, as_json=True)
+        listing.run(List(operands=("a",), verbose=True, as_json=True))
         peak = tracemalloc.get_traced_memory()[1]
     finally:
         tracemalloc.stop()

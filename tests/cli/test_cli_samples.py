@@ -13,12 +13,11 @@ from processes import MIB, fails, folder, put, succeeds
 from support import LOG, forge_stream, run
 
 from bytepair import Vocabulary, compress
-from bytepair._cli.commands import train_samples
+from bytepair._cli.commands import tokenize, train
 from bytepair._cli.commands.bench.samples import read_sample
-from bytepair._cli.commands.tokenize import tokenize
-from bytepair._cli.commands.train import train
-from bytepair._cli.commands.train_samples import SampleFiles, read_samples
+from bytepair._cli.commands.train.samples import SampleFiles
 from bytepair._cli.display.messages import Refusal
+from bytepair._cli.table.commands import Tokenize, Train
 from bytepair._vocabulary.training import split_lines
 
 LOGS = Vocabulary.train(LOG.splitlines(keepends=True), 300)
@@ -29,7 +28,7 @@ def samples(*files):
     for number, data in enumerate(files):
         put(f"file{number}", data)
     names = [f"file{number}" for number in range(len(files))]
-    return list(read_samples(SampleFiles(names, []), by_line=False))
+    return list(SampleFiles(Train(samples=names, output="v")).whole(by_line=False))
 
 
 @pytest.mark.parametrize("name", ["no suffix", "-"])
@@ -76,7 +75,7 @@ def test_a_sample_that_only_resembles_a_format_is_data(data):
 @pytest.mark.parametrize("pack", [bytes, compress])
 @pytest.mark.parametrize("first", [500, 995, 1000])
 def test_the_limit_counts_the_originals_of_all_samples(monkeypatch, pack, first):
-    monkeypatch.setattr(train_samples, "MAX_TRAINING_SIZE", 1000)
+    monkeypatch.setattr(train.samples, "MAX_TRAINING_SIZE", 1000)
     assert b"".join(samples(pack(b"a" * first), pack(b"a" * (1000 - first)))) == b"a" * 1000
     with pytest.raises(Refusal, match="file1 takes the samples past the limit"):
         samples(pack(b"a" * first), pack(b"a" * (1001 - first)))
@@ -104,15 +103,15 @@ def test_lines_end_where_splitlines_ends_them():
     for letters in product(b"a\r\n\x0c", repeat=5):
         assert list(split_lines(bytes(letters))) == bytes(letters).splitlines(keepends=True)
     put("a", b"one\rtwo\r\nthree\nfour")
-    lines = read_samples(SampleFiles(["a"], []), by_line=True)
+    lines = SampleFiles(Train(samples=["a"], output="v")).whole(by_line=True)
     assert list(lines) == [b"one\r", b"two\r\n", b"three\n", b"four"]
 
 
 @pytest.mark.parametrize(
     "work",
     [
-        lambda: train(["a"], "new.bpv", 256, False, None, False, True),
-        lambda: tokenize("a", "logs.bpv"),
+        lambda: train.run(Train(samples=["a"], output="new.bpv", size=256, quiet=True)),
+        lambda: tokenize.run(Tokenize(name="a", table="logs.bpv")),
         lambda: read_sample("a"),
         lambda: Vocabulary.load("logs.bpv"),
     ],

@@ -3,7 +3,6 @@
 import io
 import os
 import random
-from contextlib import suppress
 from unittest.mock import Mock
 
 import pytest
@@ -13,8 +12,10 @@ from systems import CLOSED_PIPE_STATUS, on_posix
 
 import bytepair
 from bytepair import BytepairCompressor, Vocabulary, compress
-from bytepair._cli.commands.tail import _Log
+from bytepair._cli.commands.tail import last_lines
+from bytepair._cli.files.content import Content
 from bytepair._cli.files.inputs import Input
+from bytepair._frames.settings import checked_settings
 from bytepair._system import sleep_while_read
 
 NUMBERS = b"".join(b"%d\n" % number for number in range(1, 101))
@@ -27,9 +28,8 @@ def last(data, count):
 def tail_of(packed, count):
     """With the number of bytes that it read."""
     put("a", packed)
-    pieces = []
-    with Input("a") as source, suppress(bytepair.TruncatedError):
-        pieces.extend(_Log(source, None).read_last(count, follow=False))
+    with Input("a") as source:
+        pieces = list(last_lines(Content(source, checked_settings()), count))
     return b"".join(pieces), source.bytes_read
 
 

@@ -25,7 +25,7 @@ from support import LOG, PROSE, ROOT, run, text
 from systems import posix_case
 
 from bytepair import Tokenizer, Vocabulary, compress
-from bytepair._cli.commands.train_tokenizer import _lines
+from bytepair._cli.commands.train.tokenizer import _lines
 
 SPECIAL = ["<|endoftext|>", "<pad>"]
 TRAINED = Tokenizer.train([LOG, PROSE], 700, special=SPECIAL)

@@ -27,8 +27,8 @@ from support import BYTEPAIR, LOG, PROSE, noise, run
 from systems import IS_WINE, on_windows
 
 from bytepair import compress
-from bytepair._cli.commands.run import run_job
-from bytepair._cli.job import COMPRESS, Job
+from bytepair._cli.commands import convert
+from bytepair._cli.table.job import COMPRESS, Job
 
 pytestmark = on_windows
 
@@ -188,7 +188,7 @@ def test_files_are_closed_before_they_are_renamed_or_removed(monkeypatch):
     put("a", PROSE)
     watch("rename")
     watch("unlink")
-    assert run_job(Job(COMPRESS, ("a",), remove=True)) == 0
+    assert convert.run(Job(COMPRESS, ("a",), remove=True)) == 0
     assert (calls, folder()) == (["rename", "unlink"], {"a.bpe": PACKED})
 
 

@@ -11,19 +11,12 @@ from processes import MIB, get, limit, limits_memory, put, succeeds
 from support import ENVIRONMENT
 
 from bytepair import compress, decompress
-from bytepair._cli.defaults import settings_for
-from bytepair._cli.job import COMPRESS, DECOMPRESS, TEST, Job
+from bytepair._cli.commands.defaults import settings_for
+from bytepair._cli.table.job import COMPRESS, DECOMPRESS, TEST, Job
 from bytepair._system import resources
 
 resource = pytest.importorskip("resource", reason="not on Windows: resource limits")
 pytestmark = pytest.mark.skipif(sys.platform != "linux", reason="these limits are Linux's")
-
-VERSION_2 = "30 20 0:26 / {0}/unified rw shared:4 - cgroup2 cgroup2 rw,nsdelegate\n"
-VERSION_1 = (
-    "31 20 0:27 /box {0}/cpuset rw - cgroup cgroup rw,cpuset\n"
-    "32 20 0:28 /box {0}/cpu,cpuacct rw - cgroup cgroup rw,cpu,cpuacct\n"
-    "33 20 0:29 /box {0}/my\\040memory rw - cgroup cgroup rw,memory\n"
-)
 
 
 @pytest.fixture
@@ -31,6 +24,7 @@ def machine(monkeypatch, tmp_path):
     """Makes a machine of 16 cores, with these files in place of /proc/self and /sys/fs/cgroup."""
     monkeypatch.setattr(os, "sched_getaffinity", lambda _: range(16))
     monkeypatch.setattr(resources, "_PROCESS", str(tmp_path))
+    monkeypatch.setattr(resources, "_CGROUPS", str(tmp_path / "sys"))
 
     def machine(files, **limits):
         soft = {getattr(resource, name): size * MIB for name, size in limits.items()}
@@ -38,7 +32,7 @@ def machine(monkeypatch, tmp_path):
         monkeypatch.setattr(resource, "getrlimit", lambda k: (soft.get(k, unlimited), unlimited))
         for name, content in files.items():
             Path(name).parent.mkdir(parents=True, exist_ok=True)
-            Path(name).write_text(str(content).format(tmp_path))
+            Path(name).write_text(str(content))
 
     return machine
 
@@ -53,7 +47,7 @@ def test_without_limits_only_the_cap_and_the_budget_count(machine):
     assert (threads(DECOMPRESS), threads(level=9, chunk_size=64 * MIB)) == (8, 1)
 
 
-@pytest.mark.parametrize("place", ["unified", "unified/a", "unified/a/b:c"])
+@pytest.mark.parametrize("place", ["sys", "sys/a", "sys/a/b:c"])
 @pytest.mark.parametrize(
     "name, content, expected",
     [
@@ -67,9 +61,9 @@ def test_without_limits_only_the_cap_and_the_budget_count(machine):
     ],
 )
 def test_the_tightest_limit_of_nested_cgroups_holds(machine, place, name, content, expected):
-    loose = {"unified/a/b:c/cpu.max": "900000 100000", "unified/a/b:c/memory.max": 9000 * MIB}
-    sibling = {"unified/d/cpu.max": "1000 100000", "unified/d/memory.max": MIB}
-    process = {"cgroup": "0::/a/b:c\n", "mountinfo": VERSION_2}
+    loose = {"sys/a/b:c/cpu.max": "900000 100000", "sys/a/b:c/memory.max": 9000 * MIB}
+    sibling = {"sys/d/cpu.max": "1000 100000", "sys/d/memory.max": MIB}
+    process = {"cgroup": "0::/a/b:c\n"}
     machine({**process, **loose, **sibling, f"{place}/{name}": content})
     assert threads(level=5) == expected
 
@@ -77,25 +71,25 @@ def test_the_tightest_limit_of_nested_cgroups_holds(machine, place, name, conten
 @pytest.mark.parametrize(
     "name, content, expected",
     [
-        ("cpu,cpuacct/cpu.cfs_quota_us", 100000, 2),
-        ("cpu,cpuacct/job/cpu.cfs_quota_us", 150000, 3),
-        ("cpu,cpuacct/job/cpu.cfs_quota_us", -1, 8),
-        ("my memory/memory.limit_in_bytes", 200 * MIB, 4),
-        ("my memory/task/memory.limit_in_bytes", 200 * MIB, 4),
-        ("my memory/task/memory.limit_in_bytes", 9223372036854771712, 8),
+        ("sys/cpu/cpu.cfs_quota_us", 100000, 2),
+        ("sys/cpu/job/cpu.cfs_quota_us", 150000, 3),
+        ("sys/cpu/job/cpu.cfs_quota_us", -1, 8),
+        ("sys/memory/memory.limit_in_bytes", 200 * MIB, 4),
+        ("sys/memory/task/memory.limit_in_bytes", 200 * MIB, 4),
+        ("sys/memory/task/memory.limit_in_bytes", 9223372036854771712, 8),
     ],
 )
 def test_version_1_mounted_from_the_container_s_own_cgroup(machine, name, content, expected):
-    periods = {f"cpu,cpuacct/{folder}cpu.cfs_period_us": 50000 for folder in ("", "job/")}
+    periods = {f"sys/cpu/{folder}cpu.cfs_period_us": 50000 for folder in ("", "job/")}
     cgroup = "4:memory:/box/task\n3:cpuset:/box\n2:cpu,cpuacct:/box/job\n0::/\n"
-    machine({"cgroup": cgroup, "mountinfo": VERSION_2 + VERSION_1, **periods, name: content})
+    machine({"cgroup": cgroup, **periods, name: content})
     assert threads(level=5) == expected
 
 
-@pytest.mark.parametrize("cgroup", ["0::/../other\n", "4:memory:/boxes\n"])
+@pytest.mark.parametrize("cgroup", ["0::/../other\n", "4:memory:/../boxes\n"])
 def test_a_cgroup_that_the_process_is_not_in_does_not_count(machine, cgroup):
-    limits = {"unified/memory.max": MIB, "my memory/memory.limit_in_bytes": MIB}
-    machine({"cgroup": cgroup, "mountinfo": VERSION_2 + VERSION_1, **limits})
+    limits = {"sys/memory.max": MIB, "sys/memory/memory.limit_in_bytes": MIB}
+    machine({"cgroup": cgroup, **limits})
     assert threads() == 8
 
 
@@ -122,7 +116,7 @@ def test_memory_in_use_counts(machine):
 @pytest.mark.parametrize("action", [DECOMPRESS, TEST])
 @pytest.mark.parametrize("size, expected", [(500, 1), (1024, 1), (1200, 8)])
 def test_decoding_has_threads_only_if_any_file_would_fit(machine, action, size, expected):
-    machine({"cgroup": "0::/\n", "mountinfo": VERSION_2, "unified/memory.max": size * MIB})
+    machine({"cgroup": "0::/\n", "sys/memory.max": size * MIB})
     assert threads(action) == expected
 
 

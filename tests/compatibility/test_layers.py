@@ -13,10 +13,10 @@ NATIVE = PACKAGE / "_native"
 PYTHON_LAYERS = [
     "__main__",
     "_cli",
+    "_cli.parsing",
     "_cli.commands",
-    "_cli.usage",
-    "_cli.defaults",
-    "_cli.job",
+    "_cli.help",
+    "_cli.table",
     "_cli.files",
     "_cli.display",
     "__init__",

@@ -8,8 +8,9 @@ import pytest
 import typer
 
 import bytepair
-from bytepair._cli.app import app
-from bytepair._cli.arguments import FILTER, normalise
+from bytepair._cli.parsing.app import app
+from bytepair._cli.parsing.arguments import normalise
+from bytepair._cli.table.commands import FILTER
 
 OPTIONS = "threads=1, chunk_size=None, vocabulary=None, shapes=True"
 SIGNATURES = {

@@ -134,7 +134,7 @@ def test_the_cache_fills_and_starts_again(tmp_path):
 
 def test_it_is_imported_only_on_use(tmp_path):
     program = """
-        import sys, bytepair, bytepair._cli.job
+        import sys, bytepair, bytepair._cli.commands.convert
         print("bytepair._tokenizer.tokenizer" in sys.modules, hasattr(bytepair, "Tokeniser"))
         from bytepair import *
         print(Tokenizer)

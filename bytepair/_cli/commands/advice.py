@@ -1,34 +1,38 @@
 """Refusals that offer a command. Each offer keeps the user's options, and can be pasted."""
 
 import os
+from collections.abc import Iterator
+from contextlib import contextmanager
 
 from bytepair._cli.display.messages import Refusal
-from bytepair._cli.files.inputs import STANDARD
-from bytepair._cli.job import COMPRESS, Job
+from bytepair._cli.files.inputs import STANDARD, FolderRefusal, Input
+from bytepair._cli.table.job import COMPRESS, Job
+from bytepair._errors import BytepairError, DamageError, TruncatedError
 from bytepair._format.container import SUFFIX, has_suffix
 from bytepair._system import TAR_PROGRAM_OPTION
 from bytepair._system.shell import as_operand, command_line, free_name
 
 
-def about_folder(job: Job, name: str, *more_options: str) -> Refusal:
+def open_input(job: Job, name: str, is_walked: bool) -> Input:
+    try:
+        return Input(name, is_walked)
+    except FolderRefusal:
+        raise _about_folder(job, name) from None
+
+
+def _about_folder(job: Job, name: str) -> Refusal:
     if job.action != COMPRESS:
-        offer = job._replace(output=None).for_each_of(name).offer(*more_options)
+        offer = job.replace(output=None).for_each_of(name).offer()
         return Refusal(f"{name} is a directory; to {job.action} its {SUFFIX} files, use {offer}")
     import shlex
 
-    coding = Job(COMPRESS, (), level=job.level, threads=job.threads, chunk_size=job.chunk_size)
-    coding = coding._replace(
-        vocabulary=job.vocabulary,
-        gage_format=job.gage_format,
-        rsyncable=job.rsyncable,
-        no_shapes=job.no_shapes,
-    )
-    named = job.operands[1] if job.has_positional_output else job.output
+    for_tar = {field: option for field, option in Job.options.items() if option.for_tar}
+    named = job.named_output
     # tar replaces a file without asking.
     if named is None or named == STANDARD or os.path.lexists(named):
         named = free_name(os.path.basename(os.path.abspath(name)), f".tar{SUFFIX}")
-    archive = os.path.join(os.curdir, named) if ":" in named else named  # or tar sees a host
-    program = shlex.join(["bytepair", *coding.option_words()])
+    archive = os.path.join(os.curdir, named) if ":" in named else named  # tar reads a:b as a host
+    program = shlex.join(["bytepair", *job.option_words(for_tar)])
     offer = command_line(
         "tar", TAR_PROGRAM_OPTION, program, "-cf", as_operand(archive), as_operand(name)
     )
@@ -41,8 +45,8 @@ def about_second_input(job: Job) -> Refusal:
     first, second = job.operands
     is_c = job.action == COMPRESS
     outputs = (name + SUFFIX if is_c else name[: -len(SUFFIX)] for name in job.operands)
-    both = job._replace(force=job.force and any(map(os.path.lexists, outputs)))
-    replace = job._replace(operands=(first,), output=as_operand(second), force=True)
+    both = job.replace(force=job.force and any(map(os.path.lexists, outputs)))
+    replace = job.replace(operands=(first,), output=as_operand(second), force=True)
     return Refusal(
         f"{as_operand(second)} already exists and is {'not ' * is_c}a bytepair file;"
         f" to {job.action} both, use {both.for_each_of(first, second).offer()};"
@@ -50,15 +54,17 @@ def about_second_input(job: Job) -> Refusal:
     )
 
 
-def with_recovery(fault: str, name: str, vocabulary: str | None) -> str:
-    """The fault, and then the command that saves what it can of this input."""
-    return f"{fault}; {_recovery_command(name, vocabulary)} may save more"
-
-
-def _recovery_command(name: str, vocabulary: str | None) -> str:
-    """A pipe cannot be read again, so its command has no operands."""
-    if name == STANDARD or not os.path.isfile(name):
-        return "`bytepair recover`"
-    saved = free_name(name[: -len(SUFFIX)] if has_suffix(name) else name, ".recovered")
-    options = () if vocabulary is None else ("-D", vocabulary)
-    return command_line("bytepair", "recover", *options, as_operand(name), as_operand(saved))
+@contextmanager
+def offering_recovery(source: Input, vocabulary: str | None) -> Iterator[None]:
+    """Add to an error about damage the command that saves what it can of this input."""
+    try:
+        yield
+    except (DamageError, TruncatedError) as error:
+        if not source.bytes_read:
+            raise
+        name, offer = source.operand, "`bytepair recover`"  # a pipe cannot be read again
+        if name != STANDARD and os.path.isfile(name):
+            saved = free_name(name[: -len(SUFFIX)] if has_suffix(name) else name, ".recovered")
+            options = () if vocabulary is None else ("-D", vocabulary)
+            offer = command_line("bytepair", "recover", *options, *map(as_operand, (name, saved)))
+        raise BytepairError(f"{error}; {offer} may save more") from None

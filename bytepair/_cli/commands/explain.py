@@ -12,6 +12,7 @@ from bytepair._cli.display.messages import UsageError, printable
 from bytepair._cli.display.tables import new_table, show
 from bytepair._cli.files.inputs import Input
 from bytepair._cli.files.outputs import refuse_printing_into
+from bytepair._cli.table.commands import Explain
 from bytepair._reference.classic import Step, pack_block, steps
 
 # Every step shows the whole text, so more is unreadable. A text this short also runs out of
@@ -21,7 +22,8 @@ MAX_TEXT_SIZE = 160
 _COLOURS = ("cyan", "magenta", "green", "yellow", "blue", "red")
 
 
-def explain(text: str | None, file: str | None) -> int:
+def run(command: Explain) -> int:
+    text, file = command.text, command.file
     if text is not None and file is None:
         original = os.fsencode(text)
     elif file is not None and text is None:

@@ -3,18 +3,20 @@
 from bytepair._cli.display.messages import Refusal, UsageError, complain
 from bytepair._cli.files.inputs import Input, input_identities, is_bytepair_file, load_vocabulary
 from bytepair._cli.files.outputs import open_output
+from bytepair._cli.table.commands import Recover
 from bytepair._frames.recover import Recovery
 
 
-def recover_file(name: str, destination: str, vocabulary_path: str | None, force: bool) -> int:
+def run(command: Recover) -> int:
+    name, destination = command.name, command.destination
     if "" in (name, destination):
         raise UsageError("a file name is empty")
-    vocabulary = load_vocabulary(vocabulary_path)
-    inputs = input_identities([name, vocabulary_path])
+    vocabulary = load_vocabulary(command.vocabulary)
+    inputs = input_identities([name, command.vocabulary])
     if is_bytepair_file(destination):  # as when `recover -f *.bpe` matches two files
         raise Refusal(f"{destination} is a bytepair file, which recover never replaces")
     damaged = False
-    with Input(name) as source, open_output(destination, force, inputs, source) as output:
+    with Input(name) as source, open_output(destination, command.force, inputs, source) as output:
         source.refuse_terminal()
         for item in Recovery(source.read_some, vocabulary):
             if isinstance(item, str):

@@ -3,13 +3,14 @@
 import codecs
 import os
 from collections.abc import Callable, Iterable, Iterator
+from contextlib import suppress
 from functools import partial
 from itertools import cycle
 
-from bytepair._cli.display.messages import Refusal, UsageError, describe, emit, printable
+from bytepair._cli.display.messages import Refusal, UsageError, emit, naming, printable
 from bytepair._cli.files.inputs import STANDARD, Input, input_identities
 from bytepair._cli.files.outputs import open_output
-from bytepair._errors import BytepairError
+from bytepair._cli.table.commands import Tokenize
 from bytepair._format.container import MAX_CHUNK_SIZE
 from bytepair._system import is_terminal
 from bytepair._system.sources import read_file
@@ -30,18 +31,16 @@ _LONGEST_ID = 20  # in digits
 def _load(path: str, split: str | None) -> Table:
     """The file is read once, since it may be a pipe."""
     content = read_file(path, MAX_FILE_SIZE)
-    try:
-        if not (content and MAGIC.startswith(content[: len(MAGIC)])):
+    with naming(path):
+        if content and MAGIC.startswith(content[: len(MAGIC)]):
+            if split is not None:
+                raise UsageError(f"--split is for a .tiktoken file, and {path} is a vocabulary")
+            return Vocabulary.from_bytes(content)
+        with suppress(UnknownSplitError):
             return Tokenizer._from_source(content, split, None)
-        if split is not None:
-            raise UsageError(f"--split is for a .tiktoken file, and {path} is a vocabulary")
-        return Vocabulary.from_bytes(content)
-    except UnknownSplitError:
-        raise UsageError(
-            f"{path} is not a known .tiktoken file, so it needs --split gpt4 or --split gpt2"
-        ) from None
-    except BytepairError as error:
-        raise Refusal(describe(error, path)) from None
+    raise UsageError(
+        f"{path} is not a known .tiktoken file, so it needs --split gpt4 or --split gpt2"
+    )
 
 
 def _reads(source: Input) -> Iterator[bytes]:
@@ -114,24 +113,23 @@ def _read_ids(source: Input) -> Iterator[Iterator[int]]:
     yield _parsed(held.split(), source)
 
 
-def tokenize(
-    name: str, table_path: str, split: str | None = None, count: bool = False, decode: bool = False
-) -> int:
-    if count and decode:
+def run(command: Tokenize) -> int:
+    if command.count and command.decode:
         raise UsageError("--count and --decode cannot be used together")
-    table = _load(table_path, split)
-    inputs = input_identities([name, table_path])
-    with Input(name) as source, open_output(STANDARD, False, inputs) as output:
-        try:
-            if decode:
-                for ids in _read_ids(source):
-                    output.write(_decoder(table)(ids))
-            elif count:
-                emit(f"{_count(table, source)}\n")
-            elif is_terminal(1):
-                _show_coloured(table, _encoded(table, source))
-            else:
-                _print_ids(_encoded(table, source))
-        except BytepairError as error:
-            raise Refusal(describe(error, source.name)) from None
+    table = _load(command.table, command.split)
+    inputs = input_identities([command.name, command.table])
+    with (
+        Input(command.name) as source,
+        open_output(STANDARD, False, inputs) as output,
+        naming(source.name),
+    ):
+        if command.decode:
+            for ids in _read_ids(source):
+                output.write(_decoder(table)(ids))
+        elif command.count:
+            emit(f"{_count(table, source)}\n")
+        elif is_terminal(1):
+            _show_coloured(table, _encoded(table, source))
+        else:
+            _print_ids(_encoded(table, source))
     return 0

@@ -18,13 +18,13 @@ class Refusal(Exception):
 
 
 class LeftUndone(Refusal):
-    """A sweep passes over a file by design. That is no failure, and with no text it is not told."""
+    """A file was passed over on purpose. That is no failure, and with no text it is silent."""
 
 
 EXPECTED_ERRORS = (Refusal, BytepairError, OSError, MemoryError)
 _CLEAR_LINE = "\r\x1b[K"
 
-bars_drawn: list[object] = []  # a line must first wipe the progress bar, which then comes back
+bars_drawn: list[object] = []  # not empty while a progress bar is on the line that tell() needs
 
 
 def printable(text: str) -> str:
@@ -42,7 +42,18 @@ def describe(error: BaseException, name: str | None = None) -> str:
         cause = "out of memory"
     elif isinstance(error, OSError):
         cause, name = error.strerror or cause, error.filename or name
+    elif not isinstance(error, BytepairError):  # a bug, whose traceback could show the user's data
+        cause = f"unexpected {type(error).__name__}: {error}"
     return cause if name is None else f"{name}: {cause}"
+
+
+@contextmanager
+def naming(name: str) -> Iterator[None]:
+    """The library's errors do not say which file they concern. Within the block, they do."""
+    try:
+        yield
+    except BytepairError as error:
+        raise Refusal(describe(error, name)) from None
 
 
 def _write_text(descriptor: int, text: str, encoding: str) -> None:
@@ -79,22 +90,12 @@ class Failures:
     def __init__(self) -> None:
         self.status = 0
 
-    def add(self, line: str) -> None:
-        complain(line)
-        self.status = 1
-
     def report(self, error: BaseException, name: str | None = None) -> None:
         if not isinstance(error, LeftUndone):
-            self.add(describe(error, name))
+            complain(describe(error, name))
+            self.status = 1
         elif error.args:
             complain(str(error))
-
-    @contextmanager
-    def reporting(self, name: str) -> Iterator[None]:
-        try:
-            yield
-        except EXPECTED_ERRORS as error:
-            self.report(error, name)
 
 
 def format_size(size: float) -> str:

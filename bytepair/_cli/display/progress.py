@@ -1,7 +1,7 @@
 """The progress bar, on standard error."""
 
 from collections.abc import Callable, Iterator
-from contextlib import AbstractContextManager, contextmanager, nullcontext
+from contextlib import contextmanager
 
 from bytepair._cli.display.messages import bars_drawn, printable
 from bytepair._system import is_terminal
@@ -14,19 +14,14 @@ _REFRESH_SECONDS = 0.1
 Reading = tuple[int, str]
 
 
-def bar_if_watched(
-    label: str, total: int | None, take_reading: Callable[[], Reading], quiet: bool
-) -> AbstractContextManager[None]:
-    """A progress bar, if standard error is a terminal and -q was not given."""
-    is_drawn = is_terminal(2) and not quiet
-    return progress_bar(label, total, take_reading) if is_drawn else nullcontext()
-
-
 @contextmanager
 def progress_bar(
-    label: str, total: int | None, take_reading: Callable[[], Reading]
+    label: str, total: int | None, take_reading: Callable[[], Reading], is_wanted: bool
 ) -> Iterator[None]:
-    """Draw a bar if the block lasts long enough. The caller checks that there is a terminal."""
+    """Draw a bar if it is wanted, standard error is a terminal, and the block lasts long enough."""
+    if not (is_wanted and is_terminal(2)):
+        yield
+        return
     import threading
 
     finished = threading.Event()

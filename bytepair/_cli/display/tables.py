@@ -1,8 +1,7 @@
 """Drawing with rich on standard output. Strings are never read as markup."""
 
-import json
-from collections.abc import Iterable, Iterator, Mapping
-from itertools import islice
+from collections.abc import Iterable
+from typing import Any
 
 from rich import box
 from rich.console import Console, RenderableType
@@ -11,7 +10,6 @@ from rich.table import Table
 from bytepair._cli.display.messages import emit
 
 _UNLIMITED_WIDTH = 1000
-_PIECES_PER_WRITE = 4096
 
 
 def new_table(*columns: str, text_columns: int = 1) -> Table:
@@ -24,8 +22,8 @@ def new_table(*columns: str, text_columns: int = 1) -> Table:
     return table
 
 
-def _console() -> Console:
-    return Console(markup=False, emoji=False, highlight=False)
+def _console(width: int | None = None) -> Console:
+    return Console(width=width, markup=False, emoji=False, highlight=False)
 
 
 def fits(table: Table) -> bool:
@@ -37,60 +35,25 @@ def fits(table: Table) -> bool:
     )
 
 
+def _rendered(console: Console, *parts: RenderableType, **options: Any) -> str:
+    with console.capture() as captured:
+        for part in parts:
+            console.print(part, **options)
+    return captured.get()
+
+
 def show_under_headings(table: Table, headings: Iterable[str]) -> None:
     """Each row under a line of its own, which may be of any length."""
-    console = _console()
-    console.width = _UNLIMITED_WIDTH
-    with console.capture() as captured:
-        console.print(table)
-    titles, rule, *rows = (f"  {line}\n" for line in captured.get().splitlines())
+    lines = _rendered(_console(_UNLIMITED_WIDTH), table).splitlines()
+    titles, rule, *rows = (f"  {line}\n" for line in lines)
     emit(titles + rule + "".join(f"{a}\n{b}" for a, b in zip(headings, rows, strict=True)))
 
 
 def show(*parts: RenderableType) -> None:
-    console = _console()
-    if not console.is_terminal:
-        console.width = _UNLIMITED_WIDTH  # a program that reads this wants each row on one line
-    with console.capture() as captured:
-        for part in parts:
-            console.print(part)
-    emit(captured.get())
+    # A program that reads this wants each row on one line.
+    emit(_rendered(_console(None if _console().is_terminal else _UNLIMITED_WIDTH), *parts))
 
 
 def show_unwrapped(part: RenderableType) -> None:
     """With no line ending after it, so that the next part goes on from there."""
-    console = _console()
-    with console.capture() as captured:
-        console.print(part, end="", soft_wrap=True)
-    emit(captured.get())
-
-
-def show_json(value: object) -> None:
-    emit(json.dumps(value, indent=2) + "\n")
-
-
-def show_json_objects(objects: Iterable[Mapping[str, object]]) -> None:
-    """As show_json, where a member may be an iterator of more objects, which is never held."""
-    pieces = _json_array(objects, "\n")
-    while text := "".join(islice(pieces, _PIECES_PER_WRITE)):
-        emit(text)
-    emit("\n")
-
-
-def _json_array(objects: Iterable[Mapping[str, object]], newline: str) -> Iterator[str]:
-    """`newline` ends with the array's own indentation. No object may be empty."""
-    outer, inner = newline + "  ", newline + "    "
-    before = "["
-    for members in objects:
-        before += outer + "{"
-        for key, value in members.items():
-            yield f'{before}{inner}"{key}": '
-            if isinstance(value, Iterator):
-                yield from _json_array(value, inner)
-            elif isinstance(value, list):
-                yield json.dumps(value, indent=2).replace("\n", inner)
-            else:
-                yield json.dumps(value)
-            before = ","
-        yield outer + "}"
-    yield "[]" if before == "[" else newline + "]"
+    emit(_rendered(_console(), part, end="", soft_wrap=True))

@@ -4,9 +4,9 @@ import io
 import os
 import stat
 import sys
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import closing, contextmanager, suppress
-from functools import cache
+from functools import cache, partial
 
 from bytepair._cli.display.messages import Refusal
 from bytepair._cli.files.inputs import STANDARD, Identity, Input, input_identities
@@ -43,21 +43,14 @@ class Output:
         self.bytes_written = 0
         # Bytes of input, and the bytes of output that they gave. Input that is queued is left out.
         self.progress = 0, 0
+        self.sync = Sync.NONE  # only a new file heeds it
+        self.put: Callable[[Bytes], object] = partial(write_all, file)
         self._sink: StreamSink | None = None
 
     def write(self, data: Bytes) -> None:
-        try:
-            self._put(data)
-        except OSError as error:
-            error.filename = self.name
-            raise
+        with blaming(self.name):
+            self.put(data)
         self.bytes_written += len(data)
-
-    def _put(self, data: Bytes) -> None:
-        if self._sink is None:
-            write_all(self.file, data)
-        else:
-            self._sink.write(data)
 
     def refuse_terminal(self, what: str) -> None:
         if is_terminal(self.file.fileno()):
@@ -77,14 +70,17 @@ class Output:
                 appends = is_appending(self.file.fileno()) or self._is_after_streams(status.st_size)
                 sink = AppendingSink(self.file, settings) if appends else StreamSink(self.file)
             with before_dying(sink.close), closing(sink):
-                self._sink = sink
+                self._sink, self.put = sink, sink.write
                 yield
                 sink.flush(is_finished=True)
         except AppendError as error:
             raise Refusal(f"{self.name}: {error}") from None
 
     def _is_after_streams(self, size: int) -> bool:
-        """`(cat stub; bytepair c) > out` puts the stream after other data on purpose."""
+        """True if the file is empty, or is bytepair data and stands at its end.
+
+        Other data is not checked, since `(cat stub; bytepair c) > out` follows it on purpose.
+        """
         if self.file.tell() != size or size == 0:
             return size == 0
         with suppress(OSError), reader_of(self.file) as reader:
@@ -103,22 +99,10 @@ class NewFile(Output):
     def __init__(self, atomic: AtomicFile) -> None:
         super().__init__(atomic.name, atomic.file)
         self.atomic = atomic
-        self.sync = Sync.NONE
 
     def publish(self, is_finished: bool = False) -> None:
         super().publish(is_finished)
         self.atomic.publish()
-
-
-class SparseFile(NewFile):
-    """One in which long runs of zeros take no room."""
-
-    def __init__(self, atomic: AtomicFile) -> None:
-        super().__init__(atomic)
-        self.holes = SparseWriter(atomic.file)
-
-    def _put(self, data: Bytes) -> None:
-        self.holes.write(data)
 
 
 def make_folders(top: str, mirrors: Sequence[tuple[str, str]], durably: bool) -> list[str]:
@@ -170,7 +154,7 @@ def refuse_printing_into(inputs: Iterable[str | None], walks: bool = False) -> N
 
 
 def _is_free(name: str) -> bool:
-    """The usual case, which this settles in one system call."""
+    """True if nothing has this name. That is the usual case, and takes one system call."""
     if name == STANDARD or name[-1:].isdecimal():  # it may name a descriptor that is closed
         return False
     try:
@@ -234,10 +218,12 @@ def open_output(
         if limits and not model:  # now, since a log is published before its end
             open_up_to(limits, atomic.file.fileno())
         try:
-            yield (output := SparseFile(atomic) if sparse else NewFile(atomic))
-            if isinstance(output, SparseFile):
+            output, holes = NewFile(atomic), SparseWriter(atomic.file) if sparse else None
+            output.put = holes.write if holes else output.put
+            yield output
+            if holes:
                 with blaming(name):
-                    output.holes.finish()
+                    holes.finish()
             if model:
                 copy_metadata(model.descriptor, model.status, atomic.file.fileno(), limits)
             atomic.finish(output.sync)

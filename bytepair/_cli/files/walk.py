@@ -3,18 +3,12 @@
 import os
 import stat
 from collections.abc import Callable, Container, Iterator
-from typing import NamedTuple
 
 from bytepair._cli.files.inputs import STANDARD, Identity
 from bytepair._system import identity, is_link
 from bytepair._system.atomic import is_temporary_name
 
 SEPARATORS = os.sep + (os.altsep or "")
-
-
-class Found(NamedTuple):
-    path: str
-    status: os.stat_result
 
 
 def is_folder(operand: str) -> bool:
@@ -27,8 +21,8 @@ def walk(
     report: Callable[[OSError], object],
     enters: Callable[[str], bool] = lambda name: True,
     leaves_out: Callable[[str, str], object] = lambda path, what: None,
-) -> Iterator[Found]:
-    """In order of name, through no link, and on past whatever cannot be read.
+) -> Iterator[tuple[str, os.stat_result]]:
+    """Each path and status in order of name, through no link, going on past any error.
 
     os.walk would hide what it cannot examine, and recurse once for each level.
     """
@@ -56,7 +50,7 @@ def walk(
         if is_link(status):
             leaves_out(entry.path, "a symbolic link")
         elif stat.S_ISREG(status.st_mode):
-            yield Found(entry.path, status)
+            yield entry.path, status
         elif not stat.S_ISDIR(status.st_mode):
             leaves_out(entry.path, "not a regular file")
         elif enters(entry.name):

@@ -3,9 +3,9 @@
 import os
 import signal
 import sys
-from collections.abc import Callable, Iterator
-from contextlib import contextmanager, suppress
-from typing import IO, TYPE_CHECKING
+from collections.abc import Callable
+from contextlib import suppress
+from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
     from multiprocessing.connection import Connection
@@ -30,6 +30,7 @@ TAR_PROGRAM_OPTION = "-I"
 def prepare_command() -> None:
     """Undo what Python sets up, so that Ctrl-C and a closed pipe end the process silently."""
     signal.signal(signal.SIGPIPE, signal.SIG_DFL)
+    signal.signal(signal.SIGCHLD, signal.SIG_DFL)  # if it is ignored, a child has no exit status
     signal.signal(signal.SIGIO, signal.SIG_IGN)  # a broken lease sends it
     if signal.getsignal(signal.SIGINT) is signal.default_int_handler:
         signal.signal(signal.SIGINT, signal.SIG_DFL)
@@ -76,25 +77,22 @@ def quoted_for_shell(word: str) -> str:
     return f"$'{''.join(escaped)}'"
 
 
-@contextmanager
-def file_for_children() -> Iterator[tuple[IO[bytes], str, list[int]]]:
-    """A temporary file, the name by which a child opens it, and the descriptors that it needs."""
-    from tempfile import TemporaryFile
+class Child:
+    """A program on the PATH, as with subprocess.Popen, which takes several ms to import."""
 
-    with TemporaryFile(buffering=0) as file:
-        yield file, f"/dev/fd/{file.fileno()}", [file.fileno()]
+    def __init__(self, command: list[str], *, stdin: int, stdout: int | None) -> None:
+        redirections = [(os.POSIX_SPAWN_DUP2, stdin, 0)]
+        if stdout is not None:
+            redirections.append((os.POSIX_SPAWN_DUP2, stdout, 1))
+        self._id = os.posix_spawnp(
+            command[0], command, os.environ, file_actions=redirections, setsigdef=[signal.SIGXFSZ]
+        )  # Python ignores SIGXFSZ, and the child must not inherit that
 
+    def kill(self) -> None:
+        os.kill(self._id, signal.SIGKILL)
 
-def soft_limit(name: str) -> int | None:
-    """That of the resource RLIMIT_<name>, if it has one."""
-    import resource
-
-    limit, _ = resource.getrlimit(getattr(resource, f"RLIMIT_{name}"))
-    return None if limit == resource.RLIM_INFINITY else limit
-
-
-def page_size() -> int:
-    return os.sysconf("SC_PAGESIZE")
+    def wait(self) -> int:
+        return os.waitstatus_to_exitcode(os.waitpid(self._id, 0)[1])
 
 
 def user_number(name: str) -> int | None:

@@ -5,9 +5,8 @@ import io
 import os
 import signal
 import sys
-from collections.abc import Callable, Iterator
-from contextlib import contextmanager
-from typing import IO, TYPE_CHECKING
+from collections.abc import Callable
+from typing import TYPE_CHECKING
 
 from bytepair._system.windows import streams
 
@@ -71,23 +70,12 @@ def quoted_for_shell(word: str) -> str:
     return quoted if is_plain or quoted.startswith('"') else f'"{quoted}"'
 
 
-@contextmanager
-def file_for_children() -> Iterator[tuple[IO[bytes], str, list[int]]]:
-    """A file that vanishes when closed could be opened only by programs that allow for that."""
-    from tempfile import TemporaryDirectory
+class Child:
+    def __init__(self, command: list[str], *, stdin: int, stdout: int | None) -> None:
+        import subprocess
 
-    with TemporaryDirectory() as folder, open(os.path.join(folder, "file"), "w+b", 0) as file:
-        yield file, file.name, []
-
-
-def soft_limit(name: str) -> int | None:
-    return None
-
-
-def page_size() -> int:
-    import mmap
-
-    return mmap.PAGESIZE
+        process = subprocess.Popen(command, stdin=stdin, stdout=stdout)
+        self.kill, self.wait = process.kill, process.wait
 
 
 def user_number(name: str) -> int | None:

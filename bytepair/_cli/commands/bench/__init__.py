@@ -6,11 +6,13 @@ import re
 from bytepair._checks import checked_threads
 from bytepair._cli.commands.bench.measure import Result, measure, own_codecs, total
 from bytepair._cli.commands.bench.peers import peer_codecs
+from bytepair._cli.commands.bench.records import measure_records
 from bytepair._cli.commands.bench.report import show_results
 from bytepair._cli.commands.bench.samples import default_samples, read_sample
 from bytepair._cli.display.messages import Refusal, UsageError
 from bytepair._cli.files.inputs import input_identities
 from bytepair._cli.files.outputs import open_output, refuse_printing_into
+from bytepair._cli.table.commands import Bench
 from bytepair._format.levels import LEVELS
 from bytepair._frames.settings import checked_level
 from bytepair._system.resources import usable_cores
@@ -28,22 +30,16 @@ def _parse_levels(text: str | None) -> list[int]:
     return sorted(levels)
 
 
-def run_bench(
-    names: list[str],
-    level_list: str | None,
-    against: str | None,
-    no_shapes: bool,
-    records: bool,
-    threads: int,
-    as_json: bool,
-    plot: str | None,
-) -> int:
+def run(command: Bench) -> int:
+    names, plot = command.files, command.plot
     try:
-        levels, threads = _parse_levels(level_list), checked_threads(threads or usable_cores())
-        peers = peer_codecs("zstd" if against is None else against, threads)
+        levels = _parse_levels(command.levels)
+        threads = checked_threads(command.threads or usable_cores())
+        peers = peer_codecs("zstd" if command.against is None else command.against, threads)
     except ValueError as error:
         raise UsageError(str(error)) from None
-    if records and (not names or level_list or against or no_shapes or threads != 1):
+    chooses_codecs = command.levels or command.against or command.no_shapes or threads != 1
+    if command.records and (chooses_codecs or not names):
         raise UsageError(
             "--records needs a FILE, and takes no --levels, --against, --no-shapes or -T"
         )
@@ -57,15 +53,13 @@ def run_bench(
     refuse_printing_into(names)
     results: list[Result] = []
     for sample in map(read_sample, names) if names else default_samples():
-        if records:
-            from bytepair._cli.commands.bench.records import measure_records
-
+        if command.records:
             results.append(measure_records(sample))
         else:
-            codecs = own_codecs(levels, threads, shapes=not no_shapes) + peers
+            codecs = own_codecs(levels, threads, shapes=not command.no_shapes) + peers
             results.append(measure(sample, sample.data, codecs))
     overall = total(results)
-    show_results(results, overall, threads, as_json)
+    show_results(results, overall, threads, command.as_json)
     if plot is not None:
         with open_output(plot, True, input_identities(names)) as output:
             output.write(draw_plot(overall if len(results) > 1 else results[0], picture_format))

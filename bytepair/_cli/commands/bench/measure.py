@@ -89,13 +89,8 @@ def measure(sample: Sample, data: bytes | list[bytes], codecs: list[Codec]) -> R
 
 
 def total(results: list[Result]) -> Result:
-    rows = [
-        Row(
-            rows[0].codec,
-            sum(row.compressed_size for row in rows),
-            sum(row.compress_seconds for row in rows),
-            sum(row.decompress_seconds for row in rows),
-        )
-        for rows in zip(*(result.rows for result in results), strict=True)
-    ]
+    rows = []
+    for of_one_codec in zip(*(result.rows for result in results), strict=True):
+        names, sizes, compress_times, decompress_times = zip(*of_one_codec, strict=True)
+        rows.append(Row(names[0], sum(sizes), sum(compress_times), sum(decompress_times)))
     return Result("Total", None, sum(result.size for result in results), rows)

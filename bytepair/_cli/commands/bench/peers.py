@@ -5,6 +5,7 @@ import gzip
 import lzma
 from collections.abc import Callable
 from functools import partial
+from types import ModuleType
 
 import zstandard
 
@@ -17,23 +18,15 @@ def _zstd(level: int, threads: int) -> Codec:
     return Codec(f"zstd -{level}", zstd.compress, zstandard.ZstdDecompressor().decompress)
 
 
-def _gzip(level: int, _threads: int) -> Codec:
-    return Codec(f"gzip -{level}", partial(gzip.compress, compresslevel=level), gzip.decompress)
-
-
-def _xz(level: int, _threads: int) -> Codec:
-    return Codec(f"xz -{level}", partial(lzma.compress, preset=level), lzma.decompress)
-
-
-def _bzip2(level: int, _threads: int) -> Codec:
-    return Codec(f"bzip2 -{level}", partial(bz2.compress, compresslevel=level), bz2.decompress)
+def _standard(name: str, module: ModuleType, option: str, level: int, _threads: int) -> Codec:
+    return Codec(f"{name} -{level}", partial(module.compress, **{option: level}), module.decompress)
 
 
 _PEERS: dict[str, tuple[Callable[[int, int], Codec], tuple[int, ...]]] = {
     "zstd": (_zstd, (1, 3, 9, 19)),
-    "gzip": (_gzip, (1, 6, 9)),
-    "xz": (_xz, (1, 6)),
-    "bzip2": (_bzip2, (9,)),
+    "gzip": (partial(_standard, "gzip", gzip, "compresslevel"), (1, 6, 9)),
+    "xz": (partial(_standard, "xz", lzma, "preset"), (1, 6)),
+    "bzip2": (partial(_standard, "bzip2", bz2, "compresslevel"), (9,)),
 }
 
 

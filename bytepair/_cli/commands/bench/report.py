@@ -1,13 +1,14 @@
 """Results as tables or as JSON."""
 
+import json
 from typing import Any
 
 import zstandard
 
 from bytepair import __version__, _core
 from bytepair._cli.commands.bench.measure import Result
-from bytepair._cli.display.messages import printable
-from bytepair._cli.display.tables import new_table, show, show_json
+from bytepair._cli.display.messages import emit, printable
+from bytepair._cli.display.tables import new_table, show
 
 
 def _as_json(result: Result) -> dict[str, Any]:
@@ -37,7 +38,8 @@ def show_results(results: list[Result], total: Result, threads: int, as_json: bo
         "threads": threads,
     }
     if as_json:
-        show_json({**setting, "files": list(map(_as_json, results)), "total": _as_json(total)})
+        report = {**setting, "files": list(map(_as_json, results)), "total": _as_json(total)}
+        emit(json.dumps(report, indent=2) + "\n")
         return
     for result in [*results, total] if len(results) > 1 else results:
         _show_table(result)

@@ -2,17 +2,16 @@
 
 import io
 import os
-import subprocess
 from collections.abc import Iterator
-from contextlib import ExitStack, suppress
+from contextlib import suppress
+from functools import partial
 from itertools import chain
-from typing import IO
 
-from bytepair._cli.commands import advice
-from bytepair._cli.commands.grep.content import content_of
-from bytepair._cli.commands.grep.request import HelpWanted, Request
-from bytepair._cli.defaults import settings_for
-from bytepair._cli.display.messages import EXPECTED_ERRORS, Refusal, complain, describe
+from bytepair._cli.commands.advice import offering_recovery
+from bytepair._cli.commands.defaults import settings_for
+from bytepair._cli.commands.grep.request import Request
+from bytepair._cli.display.messages import EXPECTED_ERRORS, Refusal, complain, describe, emit
+from bytepair._cli.files.content import Content
 from bytepair._cli.files.inputs import (
     STANDARD,
     FolderRefusal,
@@ -23,52 +22,50 @@ from bytepair._cli.files.inputs import (
 )
 from bytepair._cli.files.outputs import refuse_printing_into
 from bytepair._cli.files.walk import SEPARATORS, is_folder, walk
-from bytepair._cli.job import DECOMPRESS, Job
-from bytepair._errors import BytepairError, DamageError, TruncatedError
+from bytepair._cli.table.job import DECOMPRESS, Job
+from bytepair._errors import BytepairError
+from bytepair._format.container import has_suffix
 from bytepair._format.levels import MIB
 from bytepair._system import (
+    Child,
     die_if_pipe_closed,
     expand_wildcards,
-    file_for_children,
     surviving_closed_pipes,
     widen_pipe,
 )
-from bytepair._system.buffers import Bytes
+from bytepair._system.signals import before_dying
 from bytepair._system.sinks import write_all
-
-__all__ = ["HelpWanted", "grep"]
 
 _SELECTED, _NONE_SELECTED, _TROUBLE = 0, 1, 2
 
 
 def grep(arguments: list[str]) -> int:
-    request = Request(arguments)
+    if "--help" in (request := Request(arguments)).given:
+        from bytepair._cli.help.pages import help_text
+
+        emit(help_text("grep") + "\n")
+        return 0
     request.operands = [name for word in request.operands for name in expand_wildcards(word)]
     walks = "-r" in request.given
     named = request.operands or [STANDARD] * (not walks)
-    refuse_printing_into([*named, *request.pattern_files, request.vocabulary], walks)
-    with ExitStack() as stack:
-        patterns = None
-        if request.pattern_files:
-            patterns = stack.enter_context(file_for_children())
-            _copy_patterns(request.pattern_files, patterns[0])
-        return _Search(request, patterns).run()
+    refuse_printing_into([*named, *request.pattern_files, request.own.vocabulary], walks)
+    if not request.pattern_files:
+        return _Search(request).run()
+    from tempfile import TemporaryDirectory
 
-
-def _copy_patterns(names: list[str], copy: IO[bytes]) -> None:
-    """Every grep reads them, and a pipe can be read only once."""
-    for name in names:
-        with Input(name) as source:
-            last = b"\n"
-            while piece := source.read_some(MIB):
-                write_all(copy, last := piece)
-            write_all(copy, b"" if last.endswith(b"\n") else b"\n")
+    # Every grep reads the patterns, and a pipe can be read only once.
+    with (temporary := TemporaryDirectory()) as folder, before_dying(temporary.cleanup):
+        for number, name in enumerate(request.pattern_files):
+            with Input(name) as source, open(os.path.join(folder, str(number)), "wb") as copy:
+                copy.writelines(iter(partial(source.read_some, MIB), b""))
+            request.options[:0] = "-f", copy.name
+        return _Search(request).run()
 
 
 class _Search:
-    def __init__(self, request: Request, patterns: tuple[IO[bytes], str, list[int]] | None) -> None:
-        self._request, self._patterns = request, patterns
-        self._settings = settings_for(Job(DECOMPRESS, ()), load_vocabulary(request.vocabulary))
+    def __init__(self, request: Request) -> None:
+        self._request = request
+        self._settings = settings_for(Job(DECOMPRESS, ()), load_vocabulary(request.own.vocabulary))
         self._is_recursive = "-r" in request.given
         operands = request.operands
         has_tree = self._is_recursive and (not operands or is_folder(operands[0]))
@@ -78,8 +75,10 @@ class _Search:
     def run(self) -> int:
         given = self._request.given
         # A wrong pattern or option is reported once, and not for each file.
-        output = None if "-V" in given else subprocess.DEVNULL
-        trial = self._start(None, subprocess.DEVNULL, output).wait()
+        with io.FileIO(os.devnull, "r+") as null:
+            trial = self._start(
+                None, null.fileno(), None if "-V" in given else null.fileno()
+            ).wait()
         if "-V" in given or trial not in (_SELECTED, _NONE_SELECTED):
             return _TROUBLE if trial else trial
         for name, is_walked in self._files():
@@ -116,58 +115,60 @@ class _Search:
         line = describe(error, display_name(name))
         if isinstance(error, FolderRefusal):
             line += "; -r searches the files in it"
-        elif isinstance(error, DamageError | TruncatedError) and not _is_empty(name):
-            line = advice.with_recovery(line, name, self._request.vocabulary)
         complain(line)
 
     def _search(self, name: str, is_walked: bool) -> None:
         label = self._request.label if name == STANDARD else name
-        with Input(name, is_walked) as source:
-            if (content := content_of(source, self._settings)) is None:
+        with (
+            Input(name, is_walked) as source,
+            offering_recovery(source, self._request.own.vocabulary),
+        ):
+            content = Content(source, self._settings)
+            if content.format == "bytepair" or has_suffix(name):
+                self._search_pieces(label, content.original())
+            elif content.format is not None:
+                raise Refusal(
+                    f"{source.name} is {content.format} data, which bytepair cannot search"
+                )
+            elif source.is_regular and source.seekable:  # grep reads it faster for itself
+                source.seek(0)
                 self._finish(self._start(label, source.descriptor))
-                return
-            first = next(content, b"")  # of a file that cannot be decoded, grep must say nothing
-            process = self._start(label, subprocess.PIPE)
-            assert isinstance(process.stdin, io.FileIO)
+            else:
+                self._search_pieces(label, content.pieces())
+
+    def _search_pieces(self, label: str | None, pieces: Iterator[bytes]) -> None:
+        first = next(pieces, b"")  # of a file that cannot be decoded, grep must say nothing
+        reading_end, writing_end = os.pipe()
+        with io.FileIO(writing_end, "w") as pipe:
+            with io.FileIO(reading_end):
+                process = self._start(label, reading_end)
             try:
-                _feed(process.stdin, chain([first], content))
+                _feed(pipe, chain([first], pieces))
             except (BytepairError, OSError, MemoryError):
                 # A count, or a name without a match, would be a claim about the whole file.
                 if self._request.given & {"-c", "-L"}:
                     process.kill()
                 raise
             finally:
-                process.stdin.close()
+                pipe.close()
                 self._finish(process)
 
-    def _start(
-        self, label: str | None, stdin: int, stdout: int | None = None
-    ) -> subprocess.Popen[bytes]:
+    def _start(self, label: str | None, stdin: int, stdout: int | None = None) -> Child:
         command = ["grep", *["-H"] * self._shows_names]  # before the user's -h, which then wins
         if label is not None:
             command.append(f"--label={label}")
-        inherited: list[int] = []
-        if self._patterns is not None:
-            file, name, inherited = self._patterns
-            file.seek(0)
-            command += ["-f", name]
-        command += self._request.options
         try:
-            return subprocess.Popen(command, 0, stdin=stdin, stdout=stdout, pass_fds=inherited)
+            return Child(command + self._request.options, stdin=stdin, stdout=stdout)
         except FileNotFoundError:
             raise Refusal("there is no grep program on the PATH") from None
 
-    def _finish(self, process: subprocess.Popen[bytes]) -> None:
+    def _finish(self, process: Child) -> None:
         die_if_pipe_closed(status := process.wait())
         self._has_selected |= status == _SELECTED
         self._has_failed |= status not in (_SELECTED, _NONE_SELECTED)
 
 
-def _is_empty(name: str) -> bool:
-    return os.path.isfile(name) and not os.path.getsize(name)
-
-
-def _feed(pipe: io.FileIO, pieces: Iterator[Bytes]) -> None:
+def _feed(pipe: io.FileIO, pieces: Iterator[bytes]) -> None:
     """grep stops reading once it has its answer, as with -l, -m and -q."""
     widen_pipe(pipe.fileno())
     with suppress(BrokenPipeError), surviving_closed_pipes():

@@ -7,8 +7,11 @@ from collections.abc import Iterator
 from fnmatch import fnmatchcase
 
 from bytepair._cli.display.messages import UsageError
+from bytepair._cli.table.commands import Grep
+from bytepair._cli.table.values import split_cluster
 
-_LETTERS_WITH_VALUES = "efmABCdDX"
+_OWN_FIELDS = Grep.fields()
+_SHORT_WITH_VALUES = {f"-{letter}" for letter in "efmABCdDX"}
 # The long options that take a value or that matter here, with their letters.
 _LONG_WITH_VALUES = {
     "--regexp": "-e",
@@ -19,10 +22,12 @@ _LONG_WITH_VALUES = {
     "--before-context": "-B",
     "--context": "-C",
     "--devices": "-D",
-    **{name: name for name in ("--label", "--binary-files", "--group-separator", "--vocabulary")},
+    **{name: name for name in ("--label", "--binary-files", "--group-separator")},
+    **{name: name for name in Grep.options_with_values()},
     **{name: name for name in ("--include", "--exclude", "--exclude-dir", "--exclude-from")},
 }
 _LONG = {
+    **{name: name for name in _OWN_FIELDS},
     **_LONG_WITH_VALUES,
     "--recursive": "-r",
     "--dereference-recursive": "-R",
@@ -43,17 +48,13 @@ _REFUSED = {
 _SEE_HELP = "see `bytepair grep --help`"
 
 
-class HelpWanted(Exception):
-    pass
-
-
 class Request:
     def __init__(self, arguments: list[str]) -> None:
         self.options: list[str] = []  # for grep, with the patterns that are words
         self.pattern_files: list[str] = []
         self.operands: list[str] = []
-        self.given: set[str] = set()  # the options that were, by their letters if they have any
-        self.vocabulary: str | None = None
+        self.given: set[str] = set()  # the options, each by its letter if it has one
+        self.own = Grep()  # bytepair's options
         self.label: str | None = None
         self._file_rules: list[tuple[str, bool]] = []  # a glob, and whether it includes
         self._excluded_folders: list[str] = []
@@ -64,10 +65,10 @@ class Request:
             elif word.startswith("--"):
                 self._take_long(word, rest)
             elif word.startswith("-") and word != "-":
-                self._take_letters(word[1:], rest)
+                self._take_cluster(word, rest)
             else:
                 self.operands.append(word)
-        if not self.given & {"-e", "-f", "-V"}:
+        if not self.given & {"-e", "-f", "-V", "--help"}:
             if not self.operands:
                 raise UsageError(f"grep needs a PATTERN; {_SEE_HELP}")
             self.options += ["-e", self.operands.pop(0)]
@@ -92,30 +93,23 @@ class Request:
         else:
             self._take(_LONG[meant[0]])
 
-    def _take_letters(self, letters: str, rest: Iterator[str]) -> None:
-        while letters:
-            # A run of digits is one option, the lines of context.
-            length = max(len(letters) - len(letters.lstrip("0123456789")), 1)
-            option, letters = f"-{letters[:length]}", letters[length:]
+    def _take_cluster(self, word: str, rest: Iterator[str]) -> None:
+        for option, value in split_cluster(word, _SHORT_WITH_VALUES):
             if option == "--":
                 raise UsageError(f"a dash cannot stand among grep's options; {_SEE_HELP}")
-            if option[1] in _LETTERS_WITH_VALUES:
-                return self._take(option, letters or _value_of(option, rest))
-            self._take(option)
-        return None
+            needs_value = option in _SHORT_WITH_VALUES
+            self._take(option, value or _value_of(option, rest) if needs_value else None)
 
     def _take(self, option: str, value: str | None = None) -> None:
         self.given.add(option)
-        if option == "--help":
-            raise HelpWanted
         if option in _REFUSED:
             raise UsageError(f"bytepair grep does not take {option}: {_REFUSED[option]}")
-        if value is None:
+        if field := _OWN_FIELDS.get(option):
+            setattr(self.own, field, value is None or Grep.options[field].value_of(value))
+        elif value is None:
             self.options += [option] * (option != "-r")
         elif option == "-f":
             self.pattern_files.append(value)
-        elif option == "--vocabulary":
-            self.vocabulary = value
         elif option == "--label":
             self.label = value
         elif option in ("--include", "--exclude"):

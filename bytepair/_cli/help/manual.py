@@ -1,13 +1,11 @@
-"""The manual page, from the help pages. `python -m bytepair._cli.manual` prints it."""
+"""The manual page, from the help pages. `python -m bytepair._cli.help.manual` prints it."""
 
 import re
 from collections.abc import Iterable, Iterator
 
-import typer
-
-from bytepair._cli.app import app
 from bytepair._cli.display.messages import emit
-from bytepair._cli.help import Page, Rows, cat_page, command_page, top_page
+from bytepair._cli.help.pages import Page, Rows, page_of
+from bytepair._cli.table.commands import CAT, FILTER
 
 _ESCAPES = {"\\": r"\e", "-": r"\-", "'": r"\(aq", "`": r"\(ga", "^": r"\(ha", "~": r"\(ti"}
 _STATUSES = [
@@ -18,7 +16,7 @@ _STATUSES = [
 
 
 def _escaped(text: str) -> str:
-    """So that roff takes none of it for a request, and a command can be pasted from the page."""
+    """Keep roff from reading a request in it, or from changing characters that may be pasted."""
     return r"\&" + text.translate(str.maketrans(_ESCAPES))
 
 
@@ -49,11 +47,9 @@ def _subsection(page: Page) -> Iterator[str]:
 
 
 def manual_page() -> str:
-    top = typer.main.get_command(app)
-    assert isinstance(top, typer.core.TyperGroup)
-    page, cat = top_page(top), cat_page(top)
+    page, cat = page_of(FILTER), page_of(CAT)
     lines = [
-        r".\" Made from the help by `python -m bytepair._cli.manual`. Do not edit it.",
+        r".\" Made from the help by `python -m bytepair._cli.help.manual`. Do not edit it.",
         '.TH BYTEPAIR 1 "" bytepair "User Commands"',
         *(".nh", ".ad l"),
         *(".SH NAME", r"bytepair, bytepaircat \- compress files and pipes with byte pair encoding"),
@@ -62,7 +58,7 @@ def manual_page() -> str:
         ".SH COMMANDS",
     ]
     for name, _ in page.sections["Commands"]:
-        lines += _subsection(command_page(name, top.commands[name]))
+        lines += _subsection(page_of(name))
     lines += _subsection(cat)
     for title, rows in {**page.sections, "Exit status": _STATUSES}.items():
         if title != "Commands":

@@ -4,7 +4,7 @@ import os
 
 from bytepair._checks import MAX_THREADS
 from bytepair._cli.display.messages import UsageError
-from bytepair._cli.job import COMPRESS, Job
+from bytepair._cli.table.job import COMPRESS, LEVEL_VARIABLE, THREADS_VARIABLE, Job
 from bytepair._format.levels import (
     DEFAULT_LEVEL,
     LAST_CLASSIC_LEVEL,
@@ -16,7 +16,6 @@ from bytepair._frames.settings import Settings, checked_settings
 from bytepair._system.resources import affordable_threads, usable_cores
 from bytepair._vocabulary.vocabulary import Vocabulary
 
-LEVEL_VARIABLE, THREADS_VARIABLE = "BYTEPAIR_LEVEL", "BYTEPAIR_THREADS"
 MAX_DEFAULT_THREADS = 8
 MEMORY_BUDGET = 1024 * MIB
 # Threads are chosen before any header is read, so this is for a full queue of the worst frames:
@@ -36,10 +35,15 @@ def settings_for(job: Job, vocabulary: Vocabulary | None = None) -> Settings:
 
 
 def stated_threads(job: Job) -> int:
-    """By option or by variable, and otherwise 0."""
+    """What -T or the variable asks for. 0 leaves the choice to the command."""
     if job.threads is not None:
         return job.threads
-    return threads_from_environment()
+    return _from_environment(THREADS_VARIABLE, 0, MAX_THREADS) or 0
+
+
+def threads_for_training() -> int:
+    threads = min(usable_cores(), MAX_DEFAULT_THREADS)
+    return stated_threads(Job()) or affordable_threads(threads, each=32 * MIB, shared=1024 * MIB)
 
 
 def processes_for(job: Job, settings: Settings) -> int:
@@ -74,8 +78,3 @@ def _from_environment(variable: str, lowest: int, highest: int) -> int | None:
     if text.isascii() and text.isdigit() and len(text) < 10 and lowest <= int(text) <= highest:
         return int(text)
     raise UsageError(f"{variable} must be a number from {lowest} to {highest}, not '{text}'")
-
-
-def threads_from_environment() -> int:
-    """0 if it leaves the choice to the command."""
-    return _from_environment(THREADS_VARIABLE, 0, MAX_THREADS) or 0

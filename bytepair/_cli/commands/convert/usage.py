@@ -1,9 +1,9 @@
 """Options and operands that cannot go together."""
 
-from bytepair._cli.defaults import settings_for, stated_threads
+from bytepair._cli.commands.defaults import settings_for, stated_threads
 from bytepair._cli.display.messages import UsageError
 from bytepair._cli.files.inputs import STANDARD
-from bytepair._cli.job import COMPRESS, DECOMPRESS, LIST, Job
+from bytepair._cli.table.job import COMPRESS, DECOMPRESS, LIST, Job
 from bytepair._format.levels import LAST_CLASSIC_LEVEL
 
 _MAX_FLUSH_INTERVAL = 86400
@@ -12,7 +12,7 @@ _MAX_FLUSH_INTERVAL = 86400
 def check_usage(job: Job) -> None:
     """Raise UsageError for anything that can be known to be wrong without opening a file."""
     try:
-        settings_for(job._replace(threads=stated_threads(job) or 1))
+        settings_for(job.replace(threads=stated_threads(job) or 1))
     except ValueError as error:
         raise UsageError(str(error)) from None
     if fault := _option_fault(job) or _naming_fault(job) or _operand_fault(job):
@@ -45,8 +45,12 @@ def _operand_fault(job: Job) -> str | None:
 
 def _naming_fault(job: Job) -> str | None:
     """A name that is made from the input's promises the whole of it, in bytepair's format."""
-    is_named = job.to_stdout or job.output is not None or job.has_positional_output
-    if is_named or not job.writes or set(job.inputs) == {STANDARD}:
+    if (
+        job.to_stdout
+        or job.named_output is not None
+        or not job.writes
+        or set(job.inputs) == {STANDARD}
+    ):
         return None
     if job.span is not None:
         return "--range gives only a part, so it needs -c or an output name"

@@ -9,7 +9,7 @@ from typing import NamedTuple
 from bytepair._cli.display.messages import Failures, LeftUndone, Refusal
 from bytepair._cli.files.inputs import STANDARD, input_identities, output_identities
 from bytepair._cli.files.walk import SEPARATORS, is_folder, walk
-from bytepair._cli.job import COMPRESS, DECOMPRESS, Job
+from bytepair._cli.table.job import COMPRESS, DECOMPRESS, Job
 from bytepair._format.container import SUFFIX, has_suffix
 from bytepair._system import identity, is_device_name, real_folder
 from bytepair._system.atomic import names_link
@@ -22,18 +22,21 @@ class Task(NamedTuple):
     is_walked: bool = False
     # Under --output-dir: the folders to make, outermost first, each with the one that it mirrors.
     folders: tuple[tuple[str, str], ...] = ()
-    # Earlier tasks whose destination is the same, or is on a file system that ignores case.
-    rivals: tuple["Task", ...] = ()
+    # Earlier tasks whose destination is the same, or would be if the file system ignored case.
+    namesakes: tuple["Task", ...] = ()
     skips_compressed: bool = False
+
+    @property
+    def size(self) -> int:
+        return self.status.st_size if self.status else 0
 
 
 class Plan:
     def __init__(self, job: Job, failures: Failures) -> None:
         self._job, self._failures = job, failures
         self.tasks = [task for operand in job.inputs for task in self._tasks_for(operand)]
-        is_direct = job.to_stdout or job.output is not None or job.has_positional_output
-        if job.writes and not is_direct and len(self.tasks) > 1:
-            self.tasks = list(self._with_rivals(self.tasks))
+        if job.writes and not job.to_stdout and len(self.tasks) > 1:
+            self.tasks = list(self._with_namesakes(self.tasks))
         statuses = filter(None, (task.status for task in self.tasks if task.is_walked))
         named = (task.name for task in self.tasks if not task.is_walked)
         self.inputs = {*map(identity, statuses), *input_identities([*named, job.vocabulary])}
@@ -113,10 +116,8 @@ class Plan:
         job = self._job
         if not job.writes:
             return None
-        if job.has_positional_output:
-            return job.operands[1]
-        if job.output is not None:
-            return job.output
+        if job.named_output is not None:
+            return job.named_output
         if job.to_stdout or name == STANDARD:
             return STANDARD
         if not is_walked and is_device_name(name):
@@ -127,8 +128,8 @@ class Plan:
             return name + SUFFIX
         return os.path.join(os.curdir, STANDARD) if (stem := _stem(name)) == STANDARD else stem
 
-    def _with_rivals(self, tasks: list[Task]) -> Iterator[Task]:
-        """Also without a file that was reached twice, or one that another is compressed to."""
+    def _with_namesakes(self, tasks: list[Task]) -> Iterator[Task]:
+        """It also drops a file that was reached twice, and one that -f will write over."""
         from bytepair._system.names import folded
 
         refreshes = self._job.action == COMPRESS and self._job.force
@@ -139,14 +140,14 @@ class Plan:
                 yield task
             elif not (outputs and task.is_walked and _place(task.name) in outputs):
                 place = _place(task.destination)
-                rivals = claims.get(key := folded(place), ())
-                if not any(_place(rival.name) == _place(task.name) for rival in rivals):
-                    claims[key] = (*rivals, task)
-                    yield task._replace(rivals=rivals) if rivals else task
+                namesakes = claims.get(key := folded(place), ())
+                if not any(_place(other.name) == _place(task.name) for other in namesakes):
+                    claims[key] = (*namesakes, task)
+                    yield task._replace(namesakes=namesakes) if namesakes else task
 
 
 def left_undone(job: Job, line: str, is_asked_for: bool = True) -> LeftUndone:
-    """Of a file that was only met on a walk, nothing is said without -v."""
+    """A file that was only met on a walk is not asked for, and gets its note only with -v."""
     return LeftUndone(line) if not job.quiet and (is_asked_for or job.verbose) else LeftUndone()
 
 

@@ -1,6 +1,5 @@
 """Moving one input through the writer or the reader to one output."""
 
-import math
 import time
 from collections import deque
 from collections.abc import Iterator
@@ -9,12 +8,12 @@ from contextlib import closing, nullcontext
 from bytepair import _core
 from bytepair._cli.files.inputs import Input
 from bytepair._cli.files.outputs import NewFile, Output
-from bytepair._cli.job import Job
+from bytepair._cli.table.job import Job
 from bytepair._format.container import RECORD_SIZE, Frame
 from bytepair._format.levels import MIB
 from bytepair._frames.codecs import ChunkCoder
 from bytepair._frames.decoding import decode_frames
-from bytepair._frames.reader import NO_BODIES, FrameReader, read_frames
+from bytepair._frames.reader import PAST_THE_END, FrameReader, read_frames
 from bytepair._frames.seek import StreamMap
 from bytepair._frames.settings import Settings
 from bytepair._frames.writer import FrameWriter
@@ -25,11 +24,11 @@ Frames = Iterator[Frame | None]
 
 # The rest of the interval is left for compressing and writing the frame.
 _WAIT_SHARE = 0.9
+_NEVER = float("inf")
 
 
-def compress(
-    job: Job, source: Input, output: Output, settings: Settings, coder: ChunkCoder | None = None
-) -> None:
+def compress(job: Job, source: Input, output: Output, coder: ChunkCoder) -> None:
+    settings = coder.settings
     if job.gage_format:
         from bytepair._frames.gage1994 import CHUNK_SIZE, compress_1994
 
@@ -37,14 +36,14 @@ def compress(
             output.write(blocks)
             output.account_for(min(output.progress[0] + CHUNK_SIZE, source.bytes_read))
 
-        compress_1994(source.read_chunk, write, settings.level, settings.threads)
+        compress_1994(source.read, write, settings.level, settings.threads)
         return
     kind = FrameWriter
     if job.rsyncable:
         from bytepair._frames.rsyncable import RsyncableWriter
 
         kind = RsyncableWriter
-    # Nobody sees a new file before its end, unless it is flushed.
+    # Only a file that others can see needs the writer's lock. A new one is hidden until a flush.
     is_seen = job.flush_interval is not None or not isinstance(output, NewFile)
     with (
         output.taking_stream(settings) if is_seen else nullcontext(),
@@ -53,14 +52,14 @@ def compress(
         if job.flush_interval is not None:
             _copy_with_flushes(source, writer, output, job.flush_interval)
             return
-        while writer.write(source.read_chunk(settings.chunk_size)) == settings.chunk_size:
+        while writer.write(source.read(settings.chunk_size)) == settings.chunk_size:
             output.account_for(writer.size_emitted)
         writer.finish()
 
 
 def _copy_with_flushes(source: Input, writer: FrameWriter, output: Output, interval: float) -> None:
     """It ends the stream at the end of the input, or at a signal to stop."""
-    deadline = math.inf
+    deadline = _NEVER
     with postponing_stops() as stops:
         while not stops:
             if source.has_input_within(min(max(deadline - time.monotonic(), 0), POLL_SECONDS)):
@@ -72,7 +71,7 @@ def _copy_with_flushes(source: Input, writer: FrameWriter, output: Output, inter
                 writer.flush()
                 output.account_for(writer.size_emitted)
                 output.publish()
-                deadline = math.inf
+                deadline = _NEVER
         if stops and source.has_input_within(0):  # what the pipe held already
             writer.write(source.read_some(MIB))
         writer.finish()
@@ -80,9 +79,7 @@ def _copy_with_flushes(source: Input, writer: FrameWriter, output: Output, inter
             output.publish(is_finished=True)
 
 
-def decompress(
-    job: Job, source: Input, output: Output, settings: Settings, coder: ChunkCoder | None = None
-) -> None:
+def decompress(job: Job, source: Input, output: Output, coder: ChunkCoder) -> None:
     if job.gage_format:
         from bytepair._frames.gage1994 import decompress_1994
 
@@ -93,11 +90,10 @@ def decompress(
         decompress_1994(source.read_some, write)
         return
     start, stop = job.span or (0, None)
-    stop = NO_BODIES if stop is None else stop
-    start, frames = _frames_from(source, start, settings)
+    stop = PAST_THE_END if stop is None else stop
+    start, frames = _frames_from(source, start, coder.settings)
     # One thread writes each chunk before it decodes the next, so one buffer serves them all.
-    room_for = _Room().of_size_for if settings.threads == 1 else None
-    coder = coder or ChunkCoder(settings)
+    room_for = _Room().of_size_for if coder.settings.threads == 1 else None
     for frame, chunk in decode_frames(_frames_until(stop, frames), coder, room_for):
         view = memoryview(chunk) if room_for is None else room_for(frame)
         output.write(view[max(start - frame.start, 0) : max(stop - frame.start, 0)])

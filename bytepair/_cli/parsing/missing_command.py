@@ -2,11 +2,12 @@
 
 import os
 
-from bytepair._cli.arguments import COMMANDS, normalise
+from bytepair._cli.commands.convert.usage import check_usage
 from bytepair._cli.display.messages import UsageError
 from bytepair._cli.files.inputs import STANDARD
-from bytepair._cli.job import COMPRESS, DECOMPRESS, Job
-from bytepair._cli.usage import check_usage
+from bytepair._cli.parsing.arguments import normalise
+from bytepair._cli.table.declaring import COMMANDS
+from bytepair._cli.table.job import COMPRESS, DECOMPRESS, Job
 from bytepair._format.container import has_suffix
 from bytepair._system.shell import command_line
 
@@ -54,18 +55,17 @@ def _about_bare_names(job: Job) -> str:
     if plain := [name for name in job.operands if not has_suffix(name) or os.path.isdir(name)]:
         meant = job.for_each_of(*plain)
     else:
-        meant = job._replace(action=DECOMPRESS).for_each_of(*job.operands)
+        meant = job.replace(action=DECOMPRESS).for_each_of(*job.operands)
     return f"the first argument is not a command; to {meant.action} files, use {meant.offer()}"
 
 
 def _about_late_command(job: Job) -> str:
     command, *names = job.operands
-    if command in ("c", COMPRESS, "d", DECOMPRESS):
-        action = DECOMPRESS if command[0] == "d" else job.action
-        meant = job._replace(action=action, operands=tuple(names), is_filter=False)
-        offer = (meant.for_each_of(*names) if len(names) > 2 else meant).offer()
-    elif command in ("test", "list"):
-        offer = job._replace(action=command).for_each_of(*names).offer()
+    if issubclass(named := COMMANDS[command], Job):
+        action = job.action if named.action == COMPRESS else named.action  # as with `c -d`
+        meant = job.replace(action=action, operands=tuple(names), is_filter=False)
+        has_only_inputs = len(names) > 2 or not named().writes
+        offer = (meant.for_each_of(*names) if has_only_inputs else meant).offer()
     else:
         offer = f"the options that {command_line('bytepair', command, '--help')} shows"
     as_file = f"; for the file of that name, write {os.path.join(os.curdir, command)}"

@@ -1,18 +1,17 @@
-"""`bytepair train`."""
+"""`bytepair train` without --split."""
 
 from collections import Counter
-from contextlib import ExitStack
-from functools import partial
+from contextlib import nullcontext
 from itertools import islice, pairwise
 
-from bytepair._cli.commands.train_samples import SampleFiles, read_samples
+from bytepair._cli.commands.train.samples import SampleFiles
 from bytepair._cli.display.messages import UsageError, format_size, printable
-from bytepair._cli.display.progress import bar_if_watched
+from bytepair._cli.display.progress import Reading, progress_bar
 from bytepair._cli.display.tables import new_table, show
-from bytepair._cli.files.inputs import STANDARD, input_identities
-from bytepair._cli.files.outputs import NewFile, open_output
+from bytepair._cli.files.inputs import STANDARD
+from bytepair._cli.files.outputs import NewFile
+from bytepair._cli.table.commands import Train
 from bytepair._format.levels import MIB
-from bytepair._system.atomic import Sync
 from bytepair._system.names import are_one_name
 from bytepair._vocabulary.export import tokenizer_json
 from bytepair._vocabulary.training import Samples, checked_size, suggested_size
@@ -20,12 +19,6 @@ from bytepair._vocabulary.vocabulary import Vocabulary
 
 _SUMMARY_BYTES = 2 * MIB
 _SUMMARY_ROWS = 6
-
-
-def _train_with_progress(samples: Samples, size: int, quiet: bool) -> Vocabulary:
-    reached = [0]
-    with bar_if_watched("training", size, lambda: (reached[-1], f"{reached[-1]:,} tokens"), quiet):
-        return Vocabulary.from_bytes(samples.train(size, report=reached.append))
 
 
 def _show_summary(name: str, vocabulary: Vocabulary, samples: Samples) -> None:
@@ -56,39 +49,28 @@ def _show_summary(name: str, vocabulary: Vocabulary, samples: Samples) -> None:
     )
 
 
-def train(
-    sample_names: list[str],
-    output_name: str,
-    size: int,
-    by_line: bool,
-    export: str | None,
-    force: bool,
-    quiet: bool,
-) -> int:
+def train_vocabulary(command: Train) -> int:
+    def tokens_made() -> Reading:
+        return reached[-1], f"{reached[-1]:,} tokens"
+
+    name, export, reached = command.output, command.export, [0]
     try:
-        checked_size(size)
+        checked_size(command.size)
     except ValueError as error:
         raise UsageError(f"--{error}") from None
-    if export is not None and are_one_name(export, output_name):
+    if export is not None and are_one_name(export, name):
         raise UsageError("-o and --export name the same file")
-    files = SampleFiles(sample_names, [output_name, export])
-    opened = partial(
-        open_output, force=force, inputs=input_identities(files.names), made_from=files.made_from
-    )
-    with ExitStack() as stack:
-        # Both are opened first, so that a name that is taken is refused before the work.
-        json = None if export is None else stack.enter_context(opened(export))
-        output = stack.enter_context(opened(output_name))
-        if not force:
-            output.refuse_terminal("a vocabulary")
-        samples = Samples(read_samples(files, by_line))
-        vocabulary = _train_with_progress(samples, size, quiet)
-        for new in output, json:
-            if isinstance(new, NewFile):
-                new.sync = Sync.WHERE_POSSIBLE  # data is unreadable without its vocabulary
+    files = SampleFiles(command)
+    with (
+        nullcontext() if export is None else files.opening_output(export) as json,
+        files.opening_output(name, "a vocabulary") as output,
+    ):
+        samples = Samples(files.whole(command.by_line))
+        with progress_bar("training", command.size, tokens_made, not command.quiet):
+            vocabulary = Vocabulary.from_bytes(samples.train(command.size, report=reached.append))
         output.write(vocabulary.to_bytes())
         if json is not None:
             json.write(tokenizer_json(vocabulary._loaded.merges()))
-    if not quiet and STANDARD not in (output_name, export) and isinstance(output, NewFile):
-        _show_summary(output_name, vocabulary, samples)
+    if not command.quiet and export != STANDARD and isinstance(output, NewFile):
+        _show_summary(name, vocabulary, samples)
     return files.status

@@ -1,0 +1,93 @@
+"""What `c`, `d` and `test` say of their progress."""
+
+import os
+import stat
+import time
+from collections.abc import Iterator
+from contextlib import contextmanager
+from typing import NamedTuple
+
+from bytepair._cli.display.messages import format_size, tell
+from bytepair._cli.display.progress import Reading, progress_bar
+from bytepair._cli.files.inputs import STANDARD, Input
+from bytepair._cli.files.outputs import NewFile, Output
+from bytepair._cli.table.job import COMPRESS, TEST, Job
+from bytepair._system import is_terminal
+
+
+class Summary(NamedTuple):
+    read: int
+    written: int
+    line: str | None  # in a sweep it waits here, so that the lines come in the files' order
+
+
+class Tally:
+    """A sweep has one bar for all its files. Otherwise each file has its own."""
+
+    def __init__(self, job: Job, is_sweep: bool = False) -> None:
+        self._job, self._is_sweep, self._started = job, is_sweep, time.monotonic()
+        self._may_draw = not job.quiet and is_terminal(2)
+        has_new_files = job.writes and not job.to_stdout and job.inputs != (STANDARD,)
+        self._draws_sweep = is_sweep and self._may_draw and (job.verbose or has_new_files)
+        self._output: Output | None = None  # of the file in progress
+        self._size_passed = self._files = self._read = self._written = 0
+        self.latest = Summary(0, 0, None)
+
+    @contextmanager
+    def watching_all(self, total_size: int) -> Iterator[None]:
+        with progress_bar(f"{self._job.action}ing", total_size, self._reading, self._draws_sweep):
+            yield
+        if self._draws_sweep and self._job.recursive:
+            files = f"{self._files:,} file{'s' * (self._files != 1)}"
+            tell(f"{files}: {self._figures(self._read, self._written)}" if self._files else files)
+
+    @contextmanager
+    def watching(self, source: Input, output: Output) -> Iterator[None]:
+        """The block transfers one file, whose summary is then `latest`."""
+        job, alone = self._job, Tally(self._job)
+        self._output = alone._output = output
+        draws = self._may_draw and not self._is_sweep
+        draws = draws and (job.verbose or _owns_the_terminal(job, source, output))
+        total_size = source.status.st_size if source.is_regular else None
+        with progress_bar(source.name, total_size, alone._reading, draws):
+            yield
+        sizes, line = (source.bytes_read, output.bytes_written), None
+        if draws or (job.verbose and not job.quiet) or (self._draws_sweep and not job.recursive):
+            result = "OK" if job.action == TEST else output.name
+            line = f"{source.name}: {alone._figures(*sizes)}: {result}"
+        if line is not None and not self._is_sweep:
+            tell(line)
+        self.latest = Summary(*sizes, line if self._is_sweep else None)
+
+    def add(self, size: int, summary: Summary | None) -> None:
+        """A file is over. It has no summary if it failed."""
+        self._output = None
+        self._size_passed += size
+        if summary is not None:
+            self._files += 1
+            self._read += summary.read
+            self._written += summary.written
+            if summary.line is not None:
+                tell(summary.line)
+
+    def _reading(self) -> Reading:
+        output = self._output  # once, since the bar's thread calls this
+        read, written = output.progress if output else (0, 0)
+        return self._size_passed + read, self._rates(self._read + read, self._written + written)
+
+    def _figures(self, read: int, written: int) -> str:
+        return f"{format_size(read)} -> {format_size(written)}, {self._rates(read, written)}"
+
+    def _rates(self, read: int, written: int) -> str:
+        original, packed = (read, written) if self._job.action == COMPRESS else (written, read)
+        seconds = max(time.monotonic() - self._started, 1e-6)
+        return f"{format_size(original / seconds)}/s, ratio {original / max(packed, 1):.2f}"
+
+
+def _owns_the_terminal(job: Job, source: Input, output: Output) -> bool:
+    """Whether no other program, such as `less` or `tar -v`, is likely to be drawing there."""
+    if isinstance(output, NewFile):
+        return True
+    # tar gives its compressor the archive as standard output, but never a file as input.
+    is_redirected = stat.S_ISREG(os.fstat(output.file.fileno()).st_mode)
+    return job.action != TEST and source.is_regular and is_redirected

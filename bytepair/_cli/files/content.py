@@ -1,0 +1,73 @@
+"""What an input holds: its original if it is compressed, and otherwise its own bytes."""
+
+import sys
+from collections.abc import Iterator
+from contextlib import nullcontext
+
+from bytepair._cli.files.inputs import Input
+from bytepair._format.container import SIGNATURE_SIZE, Frame, compressed_format
+from bytepair._format.levels import MIB
+from bytepair._frames.codecs import ChunkCoder
+from bytepair._frames.decoding import decode_frames
+from bytepair._frames.live import Snapshot
+from bytepair._frames.reader import Feed, FrameReader
+from bytepair._frames.settings import Settings
+from bytepair._system.sources import PAUSE_SECONDS
+
+
+class Content:
+    """`format` names the compressed format that the input starts as, if any."""
+
+    def __init__(self, source: Input, settings: Settings) -> None:
+        self.source, self.coder = source, ChunkCoder(settings)
+        self.snapshot = Snapshot(source.descriptor) if source.is_regular else None
+        self._start, self._has_ended = b"", False
+        # No magic number holds a newline, and a live log may have no more than one short line.
+        while len(self._start) < SIGNATURE_SIZE and b"\n" not in self._start:
+            self._start += (piece := source.read_some(SIGNATURE_SIZE - len(self._start)))
+            if not piece:
+                self._has_ended = not source.is_regular  # a terminal would wait for a second end
+                break
+        self.format = compressed_format(self._start)
+        self.position = 0  # of the next byte that pieces() gives
+        self._feed = Feed(FrameReader(settings.vocabulary))
+
+    def pieces(self, stop: int = sys.maxsize) -> Iterator[bytes]:
+        """The input's own bytes, as far as they have been written or up to position `stop`."""
+        start, self._start = self._start, b""
+        self.position += len(start)
+        yield from filter(None, [start])
+        while stop > self.position and not self._has_ended:
+            if not (piece := self.source.read_some(min(stop - self.position, MIB))):
+                return
+            self.position += len(piece)
+            yield piece
+
+    def original(self, may_be_live: bool = True) -> Iterator[bytes]:
+        """All the chunks of bytepair data."""
+        yield from self.chunks()
+        self.check_end(may_be_live)
+
+    def chunks(self, stop: int = sys.maxsize) -> Iterator[bytes]:
+        """The verified chunks of the whole frames in pieces(). A later call goes on from there."""
+        return (chunk for _, chunk in decode_frames(self._frames(stop), self.coder))
+
+    def check_end(self, may_be_live: bool = True) -> None:
+        """Raise if the input stops inside a stream. Only a regular file can be seen to be live."""
+        snapshot = self.snapshot if may_be_live else None
+        with snapshot.allowing_no_end(self._feed.reader) if snapshot else nullcontext():
+            self._feed.finish()
+
+    def go_to(self, reader: FrameReader) -> None:
+        """Go on from where this reader stands."""
+        self._feed, self._start, self.position = Feed(reader), b"", reader.position
+        self.source.seek(self.position)
+
+    def _frames(self, stop: int) -> Iterator[Frame | None]:
+        source, has_threads = self.source, self.coder.settings.threads > 1
+        for piece in self.pieces(stop):
+            self._feed.push(piece)
+            events = iter(self._feed.next_event, None)
+            yield from (event for event in events if isinstance(event, Frame))
+            if has_threads and not (source.is_regular or source.has_input_within(PAUSE_SECONDS)):
+                yield None  # what the threads hold must not wait for the writer

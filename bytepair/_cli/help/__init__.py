@@ -1,0 +1,1 @@
+"""The help and the manual page, both made from the table."""
