@@ -145,6 +145,14 @@ def test_compressing_fits_a_real_limit(hard, kind, size):
 
 
 @limits_memory
+@pytest.mark.parametrize("size", [165, 200, 260])
+def test_the_threads_heaps_leave_room_for_the_work(hard, size):
+    """At a fast level, the heaps that glibc reserves take far more than the work does."""
+    put("a", hard * 3)
+    succeeds(run_on_eight_cores("c", "-2", "a", preexec_fn=limit("RLIMIT_AS", size * MIB)))
+
+
+@limits_memory
 @pytest.mark.parametrize("kind, size", [("DATA", 60), ("AS", 90)])
 def test_decompressing_fits_a_real_limit(hard, kind, size):
     put("a.bpe", compress(hard[: 4 * MIB], 4, chunk_size=4 * MIB) * 12)
