@@ -42,10 +42,9 @@ class ListingFileSystem(ChainedFileSystem):  # type: ignore[misc]
         entries = self._target.ls(self._strip_protocol(path), detail=detail, **options)
         return [self._listed(entry) if detail else entry for entry in entries]
 
-    def glob(self, path: str, maxdepth: int | None = None, **options: Any) -> Any:
-        return self._all_listed(
-            self._target.glob(without_our_protocol(path), maxdepth=maxdepth, **options)
-        )
+    def glob(self, path: str, *arguments: Any, **options: Any) -> Any:
+        found = self._target.glob(without_our_protocol(path), *arguments, **options)
+        return self._all_listed(found)
 
     def find(self, path: str, *arguments: Any, **options: Any) -> Any:
         found = self._target.find(self._strip_protocol(path), *arguments, **options)
@@ -69,15 +68,8 @@ class ListingFileSystem(ChainedFileSystem):  # type: ignore[misc]
         except (BytepairError, OSError):  # one unfinished or locked file must not hide the others
             return {**entry, "size": None}
 
-    def du(
-        self,
-        path: str,
-        total: bool = True,
-        maxdepth: int | None = None,
-        withdirs: bool = False,
-        **options: Any,
-    ) -> int | dict[str, int]:
-        names = self.find(path, maxdepth=maxdepth, withdirs=withdirs, **options)
+    def du(self, path: str, total: bool = True, *arguments: Any, **options: Any) -> Any:
+        names = self.find(path, *arguments, **options)
         sizes = {name: self._counted_size(name) for name in names}
         return sum(sizes.values()) if total else sizes
 

@@ -5,14 +5,14 @@ Only C's locks and queues are used. Ctrl-C can leave those of concurrent.futures
 
 import sys
 from _queue import SimpleQueue
-from _thread import allocate_lock
+from _thread import allocate_lock, stack_size, start_new_thread
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import closing, suppress
-from functools import partial
+from functools import cache, partial
 from typing import Any, Generic, TypeVar
 
-from bytepair._system.signals import responsively, wait_for_release
+from bytepair._system.signals import POLL_SECONDS, has_clean_ups
 
 Item = TypeVar("Item")
 Result = TypeVar("Result")
@@ -21,15 +21,20 @@ Result = TypeVar("Result")
 _MIN_BACKGROUND_SIZE = 32 << 10
 # Fast work, and slow work, on more bytes than this would delay a signal noticeably.
 _BRIEF_FAST_SIZE, _BRIEF_SLOW_SIZE = 8 << 20, 128 << 10
+_HELPER_STACK_SIZE = 512 << 10
 
 
 class _Task(Generic[Result]):
-    def __init__(self, work: Callable[[], Result], size: int) -> None:
+    def __init__(self, work: Callable[[], Result], size: int = 0) -> None:
         self.work, self.size = work, size
         self.is_queued = False
         self.error: BaseException | None = None
         self.unfinished = allocate_lock()
         self.unfinished.acquire()
+
+    def give_to(self, queue: "_Queue") -> None:
+        self.is_queued = True
+        queue.put(self)
 
     def run_if_still_queued(self) -> None:
         try:
@@ -43,17 +48,41 @@ class _Task(Generic[Result]):
         # When Python closes a forgotten file at exit, it has already frozen the threads.
         if not self.is_queued or sys.is_finalizing():
             return self.work()
-        wait_for_release(self.unfinished)
+        while not self.unfinished.acquire(timeout=POLL_SECONDS):
+            pass
         if self.error is not None:
             raise self.error
         return self._result
 
 
-def _serve(queue: SimpleQueue[_Task[Any] | None]) -> None:
+_Queue = SimpleQueue[_Task[Any] | None]
+
+
+def _serve(queue: _Queue) -> None:
     while task := queue.get():
         task.run_if_still_queued()
         del task  # free its buffers now, and not when the next task comes
     queue.put(None)  # pass the signal to stop on to the next thread
+
+
+@cache
+def _helper_queue() -> _Queue:
+    """One thread with a small stack serves all, so that it costs next to no memory."""
+    usual_size = stack_size(_HELPER_STACK_SIZE)
+    try:
+        start_new_thread(_serve, (queue := _Queue(),))
+    finally:
+        stack_size(usual_size)
+    return queue
+
+
+def responsively(slow_call: Callable[[], Result]) -> Result:
+    """Python runs no handler during a call to C, so within before_dying another thread makes it."""
+    task = _Task(slow_call)
+    if has_clean_ups():
+        with suppress(RuntimeError):  # there is no thread to be had
+            task.give_to(_helper_queue())
+    return task.result()
 
 
 class OrderedPool(Generic[Result]):
@@ -63,7 +92,7 @@ class OrderedPool(Generic[Result]):
         self, threads: int, max_pending_size: int = sys.maxsize, is_slow: bool = False
     ) -> None:
         self._pending: deque[_Task[Result]] = deque()
-        self._queue: SimpleQueue[_Task[Any] | None] = SimpleQueue()
+        self._queue = _Queue()
         self._threads, self._started = threads, 0
         self._max_pending_size = max_pending_size
         self._brief_size = _BRIEF_SLOW_SIZE if is_slow else _BRIEF_FAST_SIZE
@@ -83,8 +112,7 @@ class OrderedPool(Generic[Result]):
         # A first task waits for a second, since it may be done sooner than a thread can start.
         for task in pending if self._started or len(pending) > 1 else ():
             if not task.is_queued and self._has_worker():
-                task.is_queued = True
-                self._queue.put(task)
+                task.give_to(self._queue)
 
     def drain(self) -> Iterator[Result]:
         while self._pending:

@@ -6,12 +6,12 @@ sees the end of the other's pipe.
 
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager, suppress
-from functools import partial
+from multiprocessing import get_context
 from multiprocessing.connection import Connection, wait
 from multiprocessing.process import BaseProcess
-from typing import Generic, TypeVar
+from typing import Any, Generic, TypeVar
 
-from bytepair._system import fork_worker, surviving_closed_pipes
+from bytepair._system import surviving_closed_pipes
 from bytepair._system.signals import POLL_SECONDS, before_dying
 
 Item = TypeVar("Item")
@@ -33,8 +33,13 @@ class Workers(Generic[Item, Result]):
         self._processes: dict[Connection, BaseProcess] = {}
 
     def add(self) -> None:
-        pipe, process = fork_worker(partial(_serve, self._work, list(self._processes)))
-        self._processes[pipe] = process
+        context: Any = get_context("fork")  # Windows' types lack it
+        ours, theirs = context.Pipe()
+        inherited = [ours, *self._processes]
+        process = context.Process(target=_serve, args=(self._work, inherited, theirs))
+        with theirs:
+            process.start()
+        self._processes[ours] = process
 
     def map(self, items: Sequence[Item]) -> Iterator[Result | None]:
         """The results in order, with None for an item whose worker died."""
@@ -70,7 +75,7 @@ class Workers(Generic[Item, Result]):
 
 @contextmanager
 def workers(work: Callable[[Item], Result], count: int) -> Iterator[Workers[Item, Result]]:
-    """Up to `count` of them. They are forked, so no thread may have been started yet."""
+    """Up to `count` of them. They are forked: that needs CAN_FORK, and no thread started yet."""
     team = Workers(work)
     try:
         with suppress(OSError):  # the system has no more processes or descriptors to give

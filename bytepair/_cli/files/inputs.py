@@ -22,7 +22,7 @@ from bytepair._system import (
     widen_pipe,
 )
 from bytepair._system.atomic import blaming
-from bytepair._system.signals import responsively
+from bytepair._system.pool import responsively
 from bytepair._system.sources import FileSource
 from bytepair._vocabulary.vocabulary import Vocabulary
 

@@ -5,11 +5,6 @@ import signal
 import sys
 from collections.abc import Callable
 from contextlib import suppress
-from typing import TYPE_CHECKING
-
-if TYPE_CHECKING:
-    from multiprocessing.connection import Connection
-    from multiprocessing.process import BaseProcess
 
 assert sys.platform != "win32"
 
@@ -43,22 +38,6 @@ def pass_on_signal(number: int) -> None:
 
 def call_in_forked_child(function: Callable[[], None]) -> None:
     os.register_at_fork(after_in_child=function)
-
-
-def fork_worker(serve: "Callable[[Connection], None]") -> "tuple[Connection, BaseProcess]":
-    """Fork a process that serves one end of a new pipe, and return the other end with it."""
-    import multiprocessing
-
-    ours, theirs = multiprocessing.Pipe()
-
-    def run() -> None:
-        ours.close()
-        serve(theirs)
-
-    process = multiprocessing.get_context("fork").Process(target=run)
-    with theirs:
-        process.start()
-    return ours, process
 
 
 def expand_wildcards(operand: str) -> list[str]:

@@ -8,7 +8,7 @@ import re
 import stat
 import sys
 from collections.abc import Callable, Hashable, Iterable
-from contextlib import suppress
+from contextlib import nullcontext, suppress
 from ctypes import byref, c_int64, create_unicode_buffer, sizeof
 from ctypes.wintypes import DWORD
 from functools import cache
@@ -74,16 +74,11 @@ def open_input(path: str, follows_link: bool) -> io.FileIO:
 
 def create_file(path: str, is_private: bool) -> int:
     rights = api.GENERIC_WRITE | api.WRITE_DAC
-    if not is_private:
+    with access.attributes_for(access.within([])) if is_private else nullcontext() as security:
         try:
-            return api.open_file(path, rights, api.CREATE_NEW)
+            return api.open_file(path, rights, api.CREATE_NEW, security=security)
         except PermissionError:  # a share may let people write, and not change access lists
-            return api.open_file(path, api.GENERIC_WRITE, api.CREATE_NEW)
-    with access.attributes_for(access.within([])) as private:
-        try:
-            return api.open_file(path, rights, api.CREATE_NEW, security=private)
-        except PermissionError:
-            return api.open_file(path, api.GENERIC_WRITE, api.CREATE_NEW, security=private)
+            return api.open_file(path, api.GENERIC_WRITE, api.CREATE_NEW, security=security)
 
 
 def make_folder_like(model: str, path: str) -> None:

@@ -1,18 +1,12 @@
 """The process: its signals, its command line and its children."""
 
-import errno
 import io
 import os
 import signal
 import sys
 from collections.abc import Callable
-from typing import TYPE_CHECKING
 
 from bytepair._system.windows import streams
-
-if TYPE_CHECKING:
-    from multiprocessing.connection import Connection
-    from multiprocessing.process import BaseProcess
 
 assert sys.platform == "win32"
 
@@ -43,10 +37,6 @@ def pass_on_signal(number: int) -> None:
 
 def call_in_forked_child(function: Callable[[], None]) -> None:
     pass
-
-
-def fork_worker(serve: "Callable[[Connection], None]") -> "tuple[Connection, BaseProcess]":
-    raise OSError(errno.ENOSYS, "Windows cannot fork")
 
 
 def expand_wildcards(operand: str) -> list[str]:
