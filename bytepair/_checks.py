@@ -21,4 +21,5 @@ def checked_threads(threads: int) -> int:
 
 
 def checked_max_size(max_size: int | None) -> int:
-    return sys.maxsize if max_size is None else checked_integer("max_size", max_size, 0, 1 << 64)
+    size = sys.maxsize if max_size is None else checked_integer("max_size", max_size, 0, 1 << 64)
+    return min(size, sys.maxsize)

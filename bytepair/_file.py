@@ -24,6 +24,7 @@ PathOrFile = str | bytes | os.PathLike[str] | os.PathLike[bytes] | IO[bytes] | i
 BinaryMode = Literal["r", "rb", "w", "wb", "x", "xb", "a", "ab"]
 TextMode = Literal["rt", "wt", "xt", "at"]
 
+_PATH_TYPES = str, bytes, os.PathLike
 _BUFFER_SIZE = 32 << 10
 
 
@@ -86,23 +87,23 @@ class BytepairFile(Unpicklable, io.BufferedIOBase):
         if mode not in get_args(BinaryMode):
             raise ValueError(f"invalid mode: {mode!r}")
         settings = checked_settings(level, threads, chunk_size, vocabulary, shapes, compresslevel)
-        self._file = self._open(file, mode[0])
+        self._file, is_path = self._open(file, mode[0]), isinstance(file, _PATH_TYPES)
         if self._reading:
             self._reader = io.BufferedReader(Cursor(FileSource(self._file), settings), _BUFFER_SIZE)
             self._next_line = partial(self._lock.call, self._reader.__next__)
         elif mode[0] == "a":
-            self._sink = AppendingSink(self._file, settings, self._owned_file is not None)
+            self._sink = AppendingSink(self._file, settings, is_path)
             self._writer = TextAppender(self._sink, settings)
         else:
-            self._sink = StreamSink(self._file, self._owned_file is not None)
-            if self._owned_file is not None and self._sink.lock.descriptor is not None:
+            self._sink = StreamSink(self._file, is_path)
+            if is_path and self._sink.lock.descriptor is not None:
                 self._sink.claim()
                 if self._file.seek(0, io.SEEK_END):  # empty it only now that it cannot be live
                     self._file.truncate(self._file.seek(0))
             self._writer = FrameWriter(self._sink.write, settings)
 
     def _open(self, file: Any, action: str) -> IO[bytes]:
-        if isinstance(file, str | bytes | os.PathLike):
+        if isinstance(file, _PATH_TYPES):
             # Unbuffered, so that no error waits for close() and no child of a fork writes twice.
             self._owned_file = io.FileIO(os.fspath(file), action, opener=_open_without_truncating)
             return self._owned_file
@@ -156,8 +157,7 @@ class BytepairFile(Unpicklable, io.BufferedIOBase):
 
     def peek(self, size: int = 0) -> bytes:
         """Some of the next bytes, without moving on. `size` is a hint, as in io.BufferedReader."""
-        size = min(operator.index(size or 0), _BUFFER_SIZE)
-        return self._lock.call((self._reader or self._refuse()).peek, max(size, 0))
+        return self._lock.call((self._reader or self._refuse()).peek, _size_argument(size))
 
     def readline(self, size: int | None = -1) -> bytes:
         """Read a line with its newline, or only its first `size` bytes."""

@@ -8,7 +8,7 @@ from bytepair._errors import BytepairError
 from bytepair._file import BytepairFile
 from bytepair._format.container import MAGIC, SUFFIX
 from bytepair._format.levels import MIB
-from bytepair._system import group_number, is_public, user_number
+from bytepair._system import is_public, tar_owner
 from bytepair._system.atomic import is_temporary_name
 from bytepair._system.replacing import replacing
 
@@ -85,15 +85,12 @@ def _make_tar(
     def adjusted(member: tarfile.TarInfo) -> tarfile.TarInfo | None:
         if is_temporary_name(os.path.basename(member.name)):  # such as this archive
             return None
-        if owner is not None and user_id is not None:
-            member.uname, member.uid = owner, user_id
-        if group is not None and group_id is not None:
-            member.gname, member.gid = group, group_id
+        for field, value in owner_fields.items():
+            setattr(member, field, value)
         return member
 
     name = os.fspath(base_name) + _TAR_SUFFIX
-    user_id = None if owner is None else user_number(owner)
-    group_id = None if group is None else group_number(group)
+    owner_fields = tar_owner(owner, group)
     top = os.path.join(root_dir or "", base_dir)
     if os.path.exists(name) and os.path.samefile(top, name):
         raise shutil.SameFileError(f"{name} is also the input, so it cannot be the output")

@@ -24,8 +24,6 @@ class Cursor(io.RawIOBase):
         self.source, self._coder = source, ChunkCoder(settings)
         self._chunk, self._chunk_start, self.position = b"", 0, 0
         self._map: StreamMap | None = None
-        # Not a bool, since an iterator that referred to self would keep a dropped file open.
-        self._has_met_end: list[None] = []
         # What follows the chunk; None once the source has been moved.
         self._chunks: Iterator[Decoded] | None = self._decode(FrameReader(settings.vocabulary))
 
@@ -69,8 +67,8 @@ class Cursor(io.RawIOBase):
         if whence != io.SEEK_SET:
             offset += self.position if whence == io.SEEK_CUR else self._size()
         offset = max(offset, 0)
-        if self._has_met_end and self.source.seekable:
-            self._chunks = None  # a stream may have been appended since
+        if self._reader.stream and self._reader.between_streams and self.source.seekable:
+            self._chunks = None  # they have met the end, but a stream may have been appended since
         if self._chunk_start <= offset <= self._chunk_start + len(self._chunk):
             self.position = offset
         elif self.source.seekable:
@@ -96,8 +94,7 @@ class Cursor(io.RawIOBase):
 
     def _decode(self, reader: FrameReader) -> Iterator[Decoded]:
         frames = read_frames(self.source, reader, self.position, self._coder.settings.threads > 1)
-        self._has_met_end = []
-        frames = chain(frames, map(self._has_met_end.append, [None]))
+        self._reader = reader
         # One frame may be all that a seek wants, so only the second sets the threads to work.
         return decode_frames(chain(islice(frames, 1), [None], frames), self._coder)
 

@@ -6,6 +6,7 @@ from itertools import islice
 
 from bytepair._errors import BytepairError, DamageError, TruncatedError
 from bytepair._format.container import RECORD_SIZE, SUFFIX, VOCABULARY, Frame, has_suffix
+from bytepair._format.levels import MIB
 from bytepair._frames.codecs import ChunkCoder
 from bytepair._frames.reader import PAST_THE_END, FrameReader, read_events
 from bytepair._frames.seek import streams_from_end
@@ -24,15 +25,15 @@ class AppendError(BytepairError):
 
 def _mending_advice(name: str, level: int, has_frames: bool, has_vocabulary: bool) -> str:
     """The commands put a whole file in its place, or fail and leave it as it is."""
-    name = as_operand(name)
+    name = as_operand(os.path.realpath(name) if os.path.islink(name) else name)
     if not has_frames:
         offer = command_line("bytepair", "c", "-f", "-o", name, os.devnull)
-        return f"; it has no whole frame, so start it again with {offer}"
+        return f"it has no whole frame, so start it again with {offer}"
     saved = free_name(name[: -len(SUFFIX)] if has_suffix(name) else name, ".recovered")
     options = ["-D", "VOCABULARY.bpv"] * has_vocabulary
     compress = "bytepair", "c", f"-{level}", *options, "-f", "--rm", saved, name
     offer = command_line("bytepair", "recover", *options, name, saved, then=compress)
-    return f"; to keep its whole frames and go on, use {offer}"
+    return f"to keep its whole frames and go on, use {offer}"
 
 
 def _refuse_second_vocabulary(needed: str | None, settings: Settings) -> None:
@@ -59,13 +60,15 @@ def missing_end(
         return b""
 
     source.seek(0)
-    reader, last, is_cut = FrameReader(decoding=False), None, True
+    reader, last, frame_count, is_cut = FrameReader(decoding=False), None, 0, False
     try:
-        with suppress(TruncatedError):
+        try:
             for event in read_events(source, reader, PAST_THE_END):
                 needed = (reader.stream and reader.stream.header.vocabulary_id) or needed
-                last = event if isinstance(event, Frame) else last
-            is_cut = False
+                if isinstance(event, Frame):
+                    last, frame_count = event, frame_count + 1
+        except TruncatedError:
+            is_cut = True
         needed = (reader.stream and reader.stream.header.vocabulary_id) or needed
         _refuse_second_vocabulary(needed, settings)
         if is_cut and not is_writer_dead:
@@ -76,12 +79,15 @@ def missing_end(
     except AppendError:
         raise
     except BytepairError as cause:
-        advice = ""
-        if name is not None and isinstance(cause, DamageError | TruncatedError):
-            # Whole frames may follow damage, but not a tear.
-            has_frames = last is not None or isinstance(cause, DamageError)
-            advice = _mending_advice(name, settings.level, has_frames, bool(needed))
-        raise AppendError(f"cannot append: {cause}{advice}") from None
+        if name is None or not isinstance(cause, DamageError | TruncatedError):
+            raise AppendError(f"cannot append: {cause}") from None
+        if isinstance(cause, DamageError) and is_cut:
+            frame_count -= 1  # the last one is what is damaged
+        # Whole frames may follow damage, unless all that follows is the zeros of a power cut.
+        rest = () if is_cut else iter(lambda: source.read(MIB), b"")
+        has_frames = frame_count > 0 or any(piece.strip(b"\0") for piece in rest)
+        advice = _mending_advice(name, settings.level, has_frames, bool(needed))
+        raise AppendError(f"cannot append: {cause}; {advice}") from None
 
 
 def _rest_of_end(

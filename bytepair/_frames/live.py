@@ -83,7 +83,7 @@ class AppendingSink(StreamSink):
 
     def __init__(self, file: IO[bytes], settings: Settings, owns_file: bool = False) -> None:
         super().__init__(file, owns_file)
-        self._settings, self._is_claimed = settings, False
+        self._settings = settings
         self._start = 0  # the position of this stream in the file
         self._kept: int | None = None  # the size that a failure cuts the file back to
         # Refuse early if possible. A live file has no end to check, so claim() checks again.
@@ -94,9 +94,8 @@ class AppendingSink(StreamSink):
                 self.lock.release()
 
     def claim(self) -> None:
-        if not self._is_claimed:
+        if not self.lock.is_held:
             self.lock.acquire()
-            self._is_claimed = True
             if (end := self._go_to_end()) is not None:
                 self._start = self._kept = end
 
@@ -156,6 +155,7 @@ class AppendingSink(StreamSink):
         size = self.file.tell()
         try:
             write_all(self.file, end)
+            super().flush()  # while the lock is held
         except OSError:
             self._truncate(size)
             raise

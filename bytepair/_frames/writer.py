@@ -36,7 +36,7 @@ class FrameWriter:
         self._busy = False
 
     def write(self, data: Bytes) -> int:
-        """A view must be of single bytes."""
+        """Take `data`, which as a view must have items of one byte, and return its size."""
         size = len(data)
         # There is no call from this test to the return, so no signal handler can come between.
         if size < self.room and not self._busy:
@@ -72,9 +72,8 @@ class FrameWriter:
 
     def finish(self) -> None:
         self.flush(is_last=True)
-        header = b"" if self._stream else self._begin(tag=0)
-        assert self._stream is not None
-        self._emit(header + self._stream.ending())
+        stream, header = self._begun(tag=0)
+        self._emit(header + stream.ending())
         self.close()
 
     def close(self) -> None:
@@ -82,7 +81,7 @@ class FrameWriter:
         self._pool.close()
 
     def _become_busy(self) -> None:
-        # A signal handler gets past a lock that its thread holds, and would split a frame.
+        # The file's lock is reentrant, so a signal handler could otherwise write in mid-frame.
         if self._busy:
             raise RuntimeError("reentrant call to a bytepair writer")
         self._busy = True
@@ -98,9 +97,7 @@ class FrameWriter:
 
     def _put_frames(self, chunks: Iterable[Encoded]) -> None:
         for kind, body, size, check in chunks:
-            header = b"" if self._stream else self._begin(tag=check)
-            stream = self._stream
-            assert stream is not None
+            stream, header = self._begun(tag=check)
             record = Record(stream.original_size, stream.header.tag, check, size, len(body), kind)
             stream.add(record)
             if len(body) <= _MAX_JOINED_SIZE:
@@ -109,9 +106,11 @@ class FrameWriter:
                 self._emit(header + record.pack())
                 self._emit(body)
 
-    def _begin(self, tag: int) -> bytes:
-        """The header. It waits for the first frame, which gives the tag."""
+    def _begun(self, tag: int) -> tuple[StreamLedger, bytes]:
+        """The ledger, and the header if that is not yet emitted. The first frame gives `tag`."""
+        if self._stream is not None:
+            return self._stream, b""
         chunk_size, vocabulary = self._settings.chunk_size, self._settings.vocabulary
         header = Header(chunk_size, tag, None if vocabulary is None else vocabulary.id)
         self._stream = StreamLedger(header)
-        return header.pack()
+        return self._stream, header.pack()

@@ -69,11 +69,11 @@ class _Rehearsal:
 
 
 def _plan(
-    method: Any, source: Any, destination: Any, *arguments: Any, **options: Any
+    method: str, source: Any, destination: Any, *arguments: Any, **options: Any
 ) -> tuple[list[Any], list[Any]]:
     """The inputs and the outputs of fsspec's `method`, checked before any is written."""
     rehearsal = _Rehearsal(destination if source is _DISK else source)
-    method(rehearsal, *without_our_protocol([*arguments]), **options)
+    getattr(AbstractFileSystem, method)(rehearsal, *without_our_protocol([*arguments]), **options)
     _refuse_overlap(source, destination, rehearsal.pairs)
     return [pair[0] for pair in rehearsal.pairs], [pair[1] for pair in rehearsal.pairs]
 
@@ -101,7 +101,7 @@ class CopyingFileSystem(AbstractFileSystem):  # type: ignore[misc]
         maxdepth: int | None = None,
         **options: Any,
     ) -> None:
-        plan = partial(_plan, AbstractFileSystem.get, self._target, _DISK, rpath, lpath)
+        plan = partial(_plan, "get", self._target, _DISK, rpath, lpath)
         super().get(*plan(recursive, maxdepth=maxdepth, **options), callback=callback, **options)
 
     def put(
@@ -113,7 +113,7 @@ class CopyingFileSystem(AbstractFileSystem):  # type: ignore[misc]
         maxdepth: int | None = None,
         **options: Any,
     ) -> None:
-        plan = partial(_plan, AbstractFileSystem.put, _DISK, self._target, lpath, rpath)
+        plan = partial(_plan, "put", _DISK, self._target, lpath, rpath)
         super().put(*plan(recursive, maxdepth=maxdepth, **options), callback=callback, **options)
 
     def copy(
@@ -126,7 +126,7 @@ class CopyingFileSystem(AbstractFileSystem):  # type: ignore[misc]
         **options: Any,
     ) -> None:
         target = self._target
-        names = _plan(AbstractFileSystem.copy, target, target, path1, path2, recursive, maxdepth)
+        names = _plan("copy", target, target, path1, path2, recursive, maxdepth)
         # A remote store with no wrapper gets the whole list, since it may copy many files at once.
         is_plain = store_of(target, "")[0] is target and not isinstance(target, LocalFileSystem)
         copy = target.copy if is_plain else super().copy
@@ -141,9 +141,7 @@ class CopyingFileSystem(AbstractFileSystem):  # type: ignore[misc]
             target.mv(path1, path2, *arguments, **options)
             return
         # fsspec's own mv removes all that path1 matches afterwards, even what it did not copy.
-        sources, outputs = _plan(
-            AbstractFileSystem.copy, target, target, path1, path2, *arguments, **options
-        )
+        sources, outputs = _plan("copy", target, target, path1, path2, *arguments, **options)
         self.copy(sources, outputs, on_error="raise")
         for name in sorted(set(sources), reverse=True):
             if target.isfile(name):

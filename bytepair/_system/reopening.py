@@ -21,10 +21,11 @@ def name_of(file: IO[bytes]) -> str:
 @contextmanager
 def reader_of(file: IO[bytes]) -> Iterator[IO[bytes] | None]:
     """A file with the same content, perhaps this one; or None, for a kind that cannot be read."""
-    # fsspec's files all claim to be readable.
+    # A wrapper of Python's open() passes `raw` on. fsspec's files all claim to be readable.
+    is_on_disk = isinstance(getattr(file, "raw", file), io.FileIO)
     if getattr(file, "mode", None) not in ("ab", "wb") and getattr(file, "readable", bool)():
         yield file
-    elif not (isinstance(file, io.FileIO) and os.path.isfile(path := path_of(file.fileno()))):
+    elif not (is_on_disk and os.path.isfile(path := path_of(file.fileno()))):
         yield None
     else:
         try:

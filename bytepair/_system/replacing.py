@@ -1,6 +1,5 @@
 """The library's outputs: whole or not at all, and no more readable than their sources."""
 
-import errno
 import os
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -8,6 +7,7 @@ from typing import IO
 
 from bytepair._system import copy_permissions, descriptor_named, is_public, open_up_to
 from bytepair._system.atomic import AtomicFile, Sync, blaming
+from bytepair._system.writer_lock import WriterLock
 
 FilePath = str | bytes | os.PathLike[str] | os.PathLike[bytes]
 
@@ -19,15 +19,17 @@ def replacing(
     """A file that takes the place of `name`, or of a link's target, if the block succeeds.
 
     It is no more open than the old file or `source`. A pipe or a device is written directly.
-    Saving syncs even a new file, and replaces even a read-only one.
+    A read-only or live file is refused, unless `is_saving`, which also syncs even a new file.
     """
     exists = os.path.exists(name)
     if exists and (descriptor_named(name) is not None or not os.path.isfile(name)):
         with open(name, "wb") as file:
             yield file
         return
-    if exists and not is_saving and not os.access(name, os.W_OK):  # a rename would not check
-        raise PermissionError(errno.EACCES, os.strerror(errno.EACCES), name)
+    if exists and not is_saving:
+        with open(name, "ab") as old:  # a rename would ask neither for permission nor for the lock
+            (lock := WriterLock(old)).acquire()
+            lock.release()
     limits = [] if source is None or is_public(source) else [source]
     starts_private = is_private or exists or bool(limits)
     with AtomicFile(os.path.realpath(name), replace=True, is_private=starts_private) as new:

@@ -1,12 +1,10 @@
 """The tokenizers of language models."""
 
-import operator
 import os
 import warnings
 from array import array
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from functools import cached_property
-from itertools import islice
 from typing import Self
 
 from bytepair import _core
@@ -20,16 +18,15 @@ from bytepair._tokenizer.export import model_json
 from bytepair._tokenizer.loading import is_json, read_model
 from bytepair._tokenizer.model import MAX_FILE_SIZE, Model
 from bytepair._tokenizer.texts import as_utf8, whole_pieces
-from bytepair._tokenizer.word_training import WordTrainer, reads_of
+from bytepair._tokenizer.word_training import WordTrainer
 from bytepair._vocabulary.batches import map_in_batches, refuse_single_text
+from bytepair._vocabulary.tokens import join_tokens
 
 # A tokenizer's file, and the split and special tokens with which it was loaded.
 _Origin = tuple[bytes, str | None, dict[str, int] | None]
 
 # The values of EncodeOption in _native/tokenizer/tokenizer.h.
 _WITH_SPECIAL, _AFTER_CUT = 1, 2
-# bytes.join() takes 80 bytes of memory for each part, so a long list is joined in slices.
-_IDS_PER_JOIN = 1 << 14
 
 
 def _options(special: bool) -> int:
@@ -74,19 +71,12 @@ class Tokenizer:
         """
         refuse_single_text(texts, "texts")
         trainer = WordTrainer(size, split, special, threads)
-        is_private = False
-
-        def reads(text: str | Buffer | os.PathLike[str]) -> Iterator[bytes]:
-            nonlocal is_private
-            is_private |= isinstance(text, os.PathLike) and not is_public(text)
-            return reads_of(text)
-
-        trainer.count(map(reads, texts))
+        trainer.count(map(trainer.reads_of, texts))
         if forgotten := trainer.word_totals()[1]:
             message = f"the distinct words passed their limit: {forgotten} rare ones were forgotten"
             warnings.warn(message, RuntimeWarning, stacklevel=2)
         self = cls._from_model(trainer.train(), None)
-        self._is_private = is_private
+        self._is_private = trainer.has_private_text
         return self
 
     @classmethod
@@ -155,14 +145,7 @@ class Tokenizer:
 
     def decode_bytes(self, ids: Iterable[int]) -> bytes:
         """The bytes that `ids` stand for, special tokens included."""
-        tokens = map(self._spellings.__getitem__, map(operator.index, ids))
-        pieces = []
-        try:
-            while some := list(islice(tokens, _IDS_PER_JOIN)):
-                pieces.append(b"".join(some))
-        except KeyError as error:
-            raise UnusableInputError(f"no token has the id {error.args[0]}") from None
-        return b"".join(pieces)
+        return join_tokens(self._spellings, ids)
 
     def _encode(self, text: bytes, options: int) -> list[int]:
         try:

@@ -9,6 +9,7 @@ from bytepair import _core
 from bytepair._checks import checked_integer, checked_threads
 from bytepair._errors import UnusableInputError
 from bytepair._format.levels import MIB
+from bytepair._system import is_public
 from bytepair._system.buffers import Buffer
 from bytepair._system.pool import ordered_map
 from bytepair._tokenizer.model import MERGE, Marker, Model, Option, Rule, marker_text, name_clash
@@ -17,7 +18,7 @@ from bytepair._tokenizer.texts import as_utf8, whole_pieces
 from bytepair._vocabulary.batches import refuse_single_text
 from bytepair._vocabulary.byte_level import token_named
 from bytepair._vocabulary.file import MAX_TOKENS, MIN_TOKENS
-from bytepair._vocabulary.merges import spell_tokens
+from bytepair._vocabulary.tokens import spell_tokens
 
 # Each distinct word weighs its bytes and 4 more. This much keeps training under 1 GiB.
 MAX_WORDS_WEIGHT = 32 * MIB
@@ -25,16 +26,6 @@ MAX_WORDS_WEIGHT = 32 * MIB
 READ_SIZE = MIB
 _TEXT_OVERHEAD = 64
 _MOST_HELD = 4 * MIB
-
-
-def reads_of(text: str | Buffer | os.PathLike[str]) -> Iterator[bytes]:
-    if isinstance(text, os.PathLike):
-        with open(text, "rb") as file:
-            yield from iter(partial(file.read, READ_SIZE), b"")
-    else:
-        data = as_utf8(text)
-        for start in range(0, len(data), READ_SIZE):
-            yield data[start : start + READ_SIZE]
 
 
 def _checked_special(special: Iterable[str]) -> list[bytes]:
@@ -60,7 +51,17 @@ class WordTrainer:
         self._rules = named_rule(split, gpt4=Rule.GPT4), Rule.NONE
         self._splitter = self._model_of([], b"").load()
         self._counts = _core.WordCounts(MAX_WORDS_WEIGHT)
-        self.bytes_read = 0
+        self.bytes_read, self.has_private_text = 0, False
+
+    def reads_of(self, text: str | Buffer | os.PathLike[str]) -> Iterator[bytes]:
+        if isinstance(text, os.PathLike):
+            self.has_private_text |= not is_public(text)
+            with open(text, "rb") as file:
+                yield from iter(partial(file.read, READ_SIZE), b"")
+        else:
+            data = as_utf8(text)
+            for start in range(0, len(data), READ_SIZE):
+                yield data[start : start + READ_SIZE]
 
     def count(self, texts: Iterable[Iterable[bytes]]) -> None:
         """Each text comes in pieces, which are best about READ_SIZE long."""

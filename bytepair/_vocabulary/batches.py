@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import suppress
+from itertools import chain
 from typing import Any, TypeVar
 
 from bytepair import _core
@@ -67,7 +68,5 @@ def map_in_batches(
         assert len(done) == len(batch)
         return done
 
-    results: list[Result] = []
-    for done in ordered_map(work, range(0, len(inputs), step), threads, _BATCH_SIZE):
-        results += done
-    return results
+    batches = ordered_map(work, range(0, len(inputs), step), threads, _BATCH_SIZE)
+    return list(chain.from_iterable(batches))

@@ -5,7 +5,7 @@ from collections.abc import Iterable
 from typing import Any
 
 from bytepair._vocabulary.byte_level import name_of
-from bytepair._vocabulary.merges import spell_tokens
+from bytepair._vocabulary.tokens import spell_tokens
 
 
 def byte_level_step(use_regex: bool) -> dict[str, object]:

@@ -1,6 +1,5 @@
 """Trained vocabularies, which compress short records."""
 
-import operator
 import sys
 from collections.abc import Callable, Iterable
 from functools import cached_property
@@ -15,8 +14,7 @@ from bytepair._system.buffers import Buffer, byte_view
 from bytepair._system.replacing import FilePath, save_file
 from bytepair._system.sources import read_file
 from bytepair._vocabulary.file import MAX_FILE_SIZE, parse_vocabulary
-
-_NO_LIMIT = sys.maxsize
+from bytepair._vocabulary.tokens import join_tokens, spell_tokens
 
 
 def _as_bytes(data: Buffer) -> bytes:
@@ -99,13 +97,7 @@ class Vocabulary:
 
     def decode(self, ids: Iterable[int]) -> bytes:
         """The bytes that `ids` stand for."""
-        tokens, ids = self._tokens, list(map(operator.index, ids))
-        try:
-            return b"".join([tokens[token_id] for token_id in ids])
-        except KeyError as error:
-            raise UnusableInputError(
-                f"no token has the id {error.args[0]}: ids are 0 to {self._size - 1}"
-            ) from None
+        return join_tokens(self._tokens, ids, f": ids are 0 to {self._size - 1}")
 
     def compress(self, record: Buffer) -> bytes:
         """Pack `record` bare, with no checksum and no id. It grows by at most one byte."""
@@ -117,7 +109,7 @@ class Vocabulary:
         Damage or another vocabulary may give wrong bytes.
         """
         packed = packed if type(packed) is bytes else _as_bytes(packed)
-        limit = _NO_LIMIT if max_size is None else min(checked_max_size(max_size), _NO_LIMIT)
+        limit = sys.maxsize if max_size is None else checked_max_size(max_size)
         try:
             record = self._loaded.decompress(packed, limit)
         except ValueError as cause:
@@ -148,7 +140,7 @@ class Vocabulary:
         """
         from bytepair._vocabulary.batches import map_in_batches
 
-        limit = min(checked_max_size(max_size), _NO_LIMIT)
+        limit = checked_max_size(max_size)
         return map_in_batches(
             "record",
             packed,
@@ -161,8 +153,6 @@ class Vocabulary:
     @cached_property
     def _tokens(self) -> dict[int, bytes]:
         """Each token's bytes, by id. A list would wrongly accept a negative id."""
-        from bytepair._vocabulary.merges import spell_tokens
-
         return dict(enumerate(spell_tokens(self._loaded.merges())))
 
     def __len__(self) -> int:

@@ -11,7 +11,7 @@ import time
 from collections.abc import Iterator
 from pathlib import Path
 
-from bytepair._tokenizer.word_training import WordTrainer, reads_of
+from bytepair._tokenizer.word_training import WordTrainer
 
 SUFFIXES = (".c", ".go", ".h", ".hpp", ".js", ".md", ".pm", ".py", ".pyi", ".rs", ".rst", ".ts")
 
@@ -43,7 +43,7 @@ def main() -> None:
     paths = list(source_files(options.folders, options.megabytes * 10**6))
     trainer = WordTrainer(options.size, "gpt4", (), options.threads)
     start = time.perf_counter()
-    trainer.count(map(reads_of, paths))
+    trainer.count(map(trainer.reads_of, paths))
     counted = time.perf_counter()
     model = trainer.train()
     merged = time.perf_counter()

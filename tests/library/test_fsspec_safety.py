@@ -292,6 +292,9 @@ def test_a_live_file_is_neither_emptied_nor_ended(fs, mode, monkeypatch):
         log.flush()
         with pytest.raises(OSError, match="another writer"), fs.open("log", mode) as file:
             file.write(b"intruder")
+        for method in fs.put, fs.get, fs.copy:
+            with pytest.raises(OSError, match="another writer"):
+                method("a", "log")
         log.write(b"two")
     assert fs.cat_file("log") == b"one two"
 
@@ -334,9 +337,10 @@ def test_a_failed_append_is_cut_back(appender):
 
 
 @on_posix("modes")
-def test_a_read_only_file_is_not_replaced(fs, monkeypatch):
+def test_a_read_only_file_is_not_replaced(fs):
     os.chmod("b", 0o444)
-    monkeypatch.setattr(os, "access", lambda *_: False)  # as for anyone but root
+    if os.access("b", os.W_OK):
+        pytest.skip("root may write to any file")
     with pytest.raises(PermissionError):
         fs.put("a", "b")
     assert fs.cat_file("b") == b"b"

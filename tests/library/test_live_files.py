@@ -9,6 +9,7 @@ import signal
 import subprocess
 import sys
 
+import fsspec
 import pytest
 from doubles import run_python
 from processes import shell
@@ -231,3 +232,47 @@ def test_the_descriptor_under_another_compressor_is_not_read(path):
         outer.write(PACKED)
         append(outer)
     assert decompress(gzip.decompress(path.read_bytes())) == ORIGINAL + b"new"
+
+
+def follow_advice(name):
+    with pytest.raises(BytepairError) as refusal:
+        append(name)
+    shell("set +e; " + re.search("`(.*)`", str(refusal.value))[1])
+
+
+@on_posix("scripts for bash")
+@pytest.mark.parametrize(
+    "content, saved",
+    [
+        (HEADER + FRAMES[0][:-100] + bytes(100), b""),
+        (HEADER + bytes(4096), b""),
+        (HEADER + FRAMES[0] + bytes(4096), ORIGINAL[:1000]),
+        (HEADER + bytes(len(FRAMES[0])) + FRAMES[1], ORIGINAL[1000:2000]),
+    ],
+    ids=["only body", "all frames", "later frames", "first frame"],
+)
+def test_the_offered_command_mends_the_zeros_of_a_power_cut(path, content, saved):
+    path.write_bytes(content)
+    follow_advice(path)
+    append(path)
+    assert decompress(path.read_bytes()) == saved + b"new"
+
+
+@on_posix("scripts for bash")
+def test_the_offered_command_mends_the_file_behind_a_link(path):
+    path.write_bytes(UNENDED[:-1])
+    os.symlink(path, "current.bpe")
+    follow_advice("current.bpe")
+    append("current.bpe")
+    assert decompress(path.read_bytes()) == ORIGINAL[:2000] + b"new"
+
+
+def test_a_wrapper_of_pythons_open_is_checked_too(path):
+    path.write_bytes(UNENDED)
+    with fsspec.open(path, "ab") as wrapper:
+        append(wrapper)
+    assert path.read_bytes() == PACKED + compress(b"new")
+    path.write_bytes(UNENDED[:-1])
+    with fsspec.open(path, "ab") as wrapper, pytest.raises(BytepairError, match="torn"):
+        append(wrapper)
+    assert path.read_bytes() == UNENDED[:-1]

@@ -48,10 +48,9 @@ def test_the_mode(saver, source, old, expected, tmp_path, monkeypatch, request):
 
 
 @pytest.mark.parametrize("saver", SAVERS)
-def test_a_read_only_file_is_replaced_and_keeps_its_mode(saver, tmp_path, monkeypatch):
+def test_a_read_only_file_is_replaced_and_keeps_its_mode(saver, tmp_path):
     for name, mode in ("source", 0o644), ("output", 0o444):
         (tmp_path / name).write_bytes(LOG)
         (tmp_path / name).chmod(mode)
-    monkeypatch.setattr(os, "access", lambda *_: False)  # as for anyone but root
     SAVERS[saver](tmp_path / "source")(output := tmp_path / "output")
     assert output.read_bytes() != LOG and output.stat().st_mode & 0o777 == 0o444

@@ -115,7 +115,7 @@ def test_at_the_limit_rare_words_are_forgotten(monkeypatch):
     assert merges_of(results[0]) == merges_of(results[1])
     assert results[0].count(" common words") == 2
     trainer = word_training.WordTrainer(267, "gpt4", (), 1)
-    trainer.count(map(word_training.reads_of, texts))
+    trainer.count(map(trainer.reads_of, texts))
     held, forgotten = trainer.word_totals()
     assert 700 < held <= 20_000 // 14 + 2
     assert held + forgotten >= len(set(texts))

@@ -74,17 +74,14 @@ class Child:
         return os.waitstatus_to_exitcode(os.waitpid(self._id, 0)[1])
 
 
-def user_number(name: str) -> int | None:
+def tar_owner(user: str | None, group: str | None) -> dict[str, object]:
+    """The fields of a TarInfo for these names. As in shutil, an unknown name is ignored."""
+    import grp
     import pwd
 
+    fields: dict[str, object] = {}
     with suppress(KeyError):
-        return pwd.getpwnam(name).pw_uid
-    return None
-
-
-def group_number(name: str) -> int | None:
-    import grp
-
+        fields.update(uname=user, uid=pwd.getpwnam(user or "").pw_uid)
     with suppress(KeyError):
-        return grp.getgrnam(name).gr_gid
-    return None
+        fields.update(gname=group, gid=grp.getgrnam(group or "").gr_gid)
+    return fields

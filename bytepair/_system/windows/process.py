@@ -68,9 +68,5 @@ class Child:
         self.kill, self.wait = process.kill, process.wait
 
 
-def user_number(name: str) -> int | None:
-    return None
-
-
-def group_number(name: str) -> int | None:
-    return None
+def tar_owner(user: str | None, group: str | None) -> dict[str, object]:
+    return {}
