@@ -38,7 +38,8 @@ RECORD_SIZE = _FIELDS_START + _FIELDS.size
 
 # This much of a file's start tells its format, since no magic number is longer.
 SIGNATURE_SIZE = 16
-_OTHER_FORMATS = {
+_FORMATS = {
+    MAGIC: "bytepair",
     b"\x1f\x8b\x08": "gzip",
     b"\x28\xb5\x2f\xfd": "zstd",
     b"\x50\x2a\x4d\x18": "zstd",  # the skippable frame with which pzstd starts
@@ -86,21 +87,16 @@ def has_suffix(name: str) -> bool:
     return name[-len(SUFFIX) :].lower() == SUFFIX
 
 
-def other_format(start: bytes) -> str | None:
-    """The name of the compressed format, other than bytepair's, that begins with these bytes."""
-    return next((name for magic, name in _OTHER_FORMATS.items() if start.startswith(magic)), None)
-
-
 def compressed_format(start: bytes) -> str | None:
-    """As other_format, with bytepair's own."""
-    return "bytepair" if start.startswith(MAGIC) else other_format(start)
+    """The name of the compressed format that begins with these bytes, if one does."""
+    return next((name for magic, name in _FORMATS.items() if start.startswith(magic)), None)
 
 
 def check_magic(start: bytes, position: int) -> None:
     """Raise unless a stream could begin with these bytes, however few they are."""
     if MAGIC.startswith(start[: len(MAGIC)]):
         return
-    name = other_format(start)
+    name = compressed_format(start)
     what = f"{name} data, not bytepair data," if name else "not bytepair data"
     if position == 0:
         raise BytepairError(f"{what} at offset 0")

@@ -14,7 +14,7 @@ MAX_INDEX_SIZE = MAX_ENTRIES * ENTRY.size + TRAILER.size
 
 
 class StreamLedger:
-    """Accounts for as much of a stream as has been seen. Writer and reader keep the same books."""
+    """Accounts for as much of a stream as has been seen. Writer and reader each keep one."""
 
     def __init__(self, header: Header, position: int = 0) -> None:
         self.header = header
@@ -23,7 +23,7 @@ class StreamLedger:
         self.original_size = 0
         self.frame_count = 0
         self.kinds = 0  # bit k is set if a frame has kind k
-        # Some frames' offsets in the original, each with its position in the stream.
+        # The index: for some frames, (offset in the original, position in the stream).
         self.entries: list[tuple[int, int]] = []
         self._spacing = _MIN_SPACING
         self.has_index = False
@@ -66,7 +66,7 @@ class StreamLedger:
         )
 
     def ending(self) -> bytes:
-        """All that would end the stream here. Its index is accounted for, if that was missing."""
+        """The bytes that would end the stream here: its index if one is due, and its end record."""
         index = b""
         if self.needs_index and not self.has_index:
             record, body = self.index()

@@ -12,7 +12,7 @@ MAX_DECODING_QUEUE = 64 * MIB
 
 class Level(NamedTuple):
     chunk_size: int
-    # The most that one thread needs, with its queue, for each byte of a chunk.
+    # The most bytes of memory that one thread and its queue need, for each byte of a chunk.
     memory_factor: int
     is_classic: bool
 

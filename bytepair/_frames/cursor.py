@@ -24,7 +24,7 @@ class Cursor(io.RawIOBase):
         self.source, self._coder = source, ChunkCoder(settings)
         self._chunk, self._chunk_start, self.position = b"", 0, 0
         self._map: StreamMap | None = None
-        # What follows the chunk; None once the source has been moved.
+        # The chunks after the one in hand; None once the source has been moved.
         self._chunks: Iterator[Decoded] | None = self._decode(FrameReader(settings.vocabulary))
 
     def readable(self) -> bool:
@@ -52,7 +52,7 @@ class Cursor(io.RawIOBase):
         start = self.position - self._chunk_start
         piece = memoryview(self._chunk)[start : start + size]
         self.position += len(piece)
-        return self._chunk if len(piece) == len(self._chunk) else piece  # this saves a copy
+        return self._chunk if len(piece) == len(self._chunk) else piece  # whole, it needs no copy
 
     def read_up_to(self, size: int) -> bytes:
         """Fewer than `size` bytes only at the end. It reserves no more memory than it fills."""

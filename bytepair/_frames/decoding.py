@@ -15,17 +15,17 @@ Decoded = tuple[Frame, bytes]
 def decode_frames(
     frames: Iterator[Frame | None],
     coder: ChunkCoder,
-    room_for: Callable[[Frame], memoryview] | None = None,
+    buffer_for: Callable[[Frame], memoryview] | None = None,
 ) -> Iterator[Decoded]:
-    """Each frame with its verified chunk; or with none, if the chunk goes straight to its room.
+    """Each frame with its verified chunk. If `buffer_for` gives a buffer, the chunk goes there.
 
-    None among the frames is a pause: all before it are yielded before another is asked for.
+    None among the frames means that the next may be slow to come, so all in hand are yielded first.
     """
 
     def decode(frame: Frame) -> Decoded:
-        if room_for is None:
+        if buffer_for is None:
             return frame, coder.decode(frame)
-        coder.decode_into(room_for(frame), frame)
+        coder.decode_into(buffer_for(frame), frame)
         return frame, b""
 
     pool: OrderedPool[Decoded] = OrderedPool(coder.settings.threads, MAX_DECODING_QUEUE)

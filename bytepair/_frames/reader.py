@@ -53,12 +53,6 @@ def check_vocabulary(header: Header, vocabulary: Vocabulary | None) -> None:
         raise BytepairError(f"needs vocabulary {header.vocabulary_id}, not {vocabulary.id}")
 
 
-def check_frame_vocabulary(record: Record, vocabulary: Vocabulary | None) -> None:
-    """Without the header there is no id to compare. A wrong vocabulary fails the checksum."""
-    if record.kind == VOCABULARY and vocabulary is None:
-        raise BytepairError("needs a vocabulary, and none was given")
-
-
 class FrameReader:
     """Checks a file's structure, without I/O and without decoding.
 
@@ -75,7 +69,7 @@ class FrameReader:
         self.stream: StreamLedger | None = None
         self.stream_start = 0
         self.between_streams = True
-        self.header_position = 0  # of the last stream that has begun, if its header was met
+        self.header_position = 0  # where the last stream began, if that was seen
         # The frame whose body is wanted next, if one is.
         self.awaited: Frame | None = None
         self._step: Callable[..., Event] = self._accept_first_byte
@@ -90,14 +84,14 @@ class FrameReader:
         return self.stream if is_open else None
 
     def resume(self, stream: StreamLedger, stream_start: int, offset: int, position: int) -> None:
-        """Go on from one of a stream's entries. The checks over its whole length cannot be made."""
+        """Go on from an entry of the stream's index. That skips the checks over all its frames."""
         so_far = StreamLedger(stream.header, stream.position)
         self._begin(so_far, stream_start, from_start=position == so_far.size)
         so_far.original_size, so_far.size = offset, position
         self.position = stream.position + position
 
     def join(self, record: Record, position: int) -> None:
-        """Go on from a record, which is wanted next, of a stream whose start is not known."""
+        """Go on from `record`, in a stream whose header is not known. Feed that record next."""
         vocabulary_id = None if self._vocabulary is None else self._vocabulary.id
         stream = StreamLedger(Header(MAX_CHUNK_SIZE, record.tag, vocabulary_id))
         self._begin(stream, 0, from_start=False)
@@ -105,13 +99,13 @@ class FrameReader:
         self.position, self._saw_header = position, False
 
     def accept(self, piece: Bytes) -> Event:
-        """An empty piece passes over the awaited frame's body."""
+        """Take the `wanted` bytes, or an empty piece to skip the awaited frame's body."""
         position = self.position
         self.position += self.wanted
         return self._step(piece, position)
 
     def finish(self, rest: Bytes, skipped: int = 0) -> None:
-        """The input ended with `rest`, or with `skipped` bytes of a body: less than was wanted."""
+        """End the input, which had only `rest` or `skipped` bytes more. Raises if it is cut."""
         end = self.position + len(rest) + skipped
         if end == 0:
             raise TruncatedError("the input is empty: no stream at offset 0")
@@ -173,7 +167,9 @@ class FrameReader:
         assert stream is not None
         record = parse_record(piece, position, stream.header.chunk_limit)
         if not self._saw_header:
-            check_frame_vocabulary(record, self._vocabulary)
+            # Without the header there is no id to compare. A wrong vocabulary fails the checksum.
+            if record.kind == VOCABULARY and self._vocabulary is None:
+                raise BytepairError("needs a vocabulary, and none was given")
             if record.kind == END and RECORD_SIZE < record.stream_size <= self.position:
                 stream.position = self.position - record.stream_size
                 stream.size = position - stream.position

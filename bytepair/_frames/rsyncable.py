@@ -4,8 +4,8 @@ from bytepair import _core
 from bytepair._frames.writer import FrameWriter
 from bytepair._system.buffers import Bytes
 
-# A chunk is shorter than the chunk size by at most this part of it. With more freedom, cuts fall
-# into step sooner after a long insertion, but the wide levels lose more to short chunks.
+# A chunk may be up to a quarter shorter than the chunk size. With more freedom, cuts would fall
+# into step sooner after a long insertion, but the wide levels would lose more to short chunks.
 _FREEDOM_DIVISOR = 4
 
 

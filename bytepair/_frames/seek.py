@@ -80,7 +80,7 @@ def _read_index(source: FileSource, stream: StreamLedger, last: Record) -> None:
 
 
 def streams_from_end(source: FileSource, end: int | None = None) -> Iterator[StreamLedger]:
-    """The streams, last first, by their end records and indexes. `end` leaves out what follows."""
+    """The streams before position `end`, last first, found by their end records and indexes."""
     end = source.size() if end is None else end
     _require(end > 0)
     while end > 0:
@@ -109,17 +109,13 @@ class StreamMap:
             self._walker = FrameReader(decoding=False)
         self._starts = [0, *accumulate(stream.original_size for stream in self._streams[:-1])]
 
-    def streams(self) -> list[StreamLedger]:
-        self._walk_past(PAST_THE_END)
-        return self._streams
-
     def clamp(self, offset: int = PAST_THE_END) -> int:
         """The offset, or the size of the original if that is less."""
         self._walk_past(offset - 1)
         return min(offset, self._known_size())
 
     def reader_at(self, offset: int, vocabulary: Vocabulary | None) -> FrameReader:
-        """A reader that stands, with the source, shortly before `offset` in the original."""
+        """Move the source to a frame at or before `offset` of the original, with a reader."""
         self._walk_past(offset - 1)
         reader = FrameReader(vocabulary)
         if offset > 0:

@@ -24,7 +24,7 @@ class FrameWriter:
     def __init__(
         self, emit: Callable[[Bytes], object], settings: Settings, coder: ChunkCoder | None = None
     ) -> None:
-        """`coder` lets one short stream after another use the same scratch memory."""
+        """Pass a `coder` to reuse its scratch memory over many short streams."""
         self._emit, self._settings = emit, settings
         self._encode = (coder or ChunkCoder(settings)).encode
         is_slow = settings.level > LAST_CLASSIC_LEVEL or settings.vocabulary is not None
@@ -32,13 +32,13 @@ class FrameWriter:
         self._stream: StreamLedger | None = None
         self._partial_chunk = bytearray()
         self.room = settings.chunk_size  # how many more bytes complete a chunk
-        self.size = 0  # of all that was written
+        self.size = 0  # the bytes of original that were written
         self._busy = False
 
     def write(self, data: Bytes) -> int:
         """Take `data`, which as a view must have items of one byte, and return its size."""
         size = len(data)
-        # There is no call from this test to the return, so no signal handler can come between.
+        # Python runs signal handlers only at calls and loops, and this branch has neither.
         if size < self.room and not self._busy:
             self._partial_chunk += data
             self.room -= size

@@ -67,7 +67,7 @@ class TargetFile(OwningFile):
         return size
 
     def commit(self) -> None:
-        self.close()  # or else the stream would have no end
+        self.close()  # end the stream before the file is committed
         self._file.commit()  # type: ignore[attr-defined]
 
     def discard(self) -> None:

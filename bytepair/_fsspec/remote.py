@@ -17,12 +17,12 @@ BLOCK_SIZE = 64 << 10
 class RemoteFile:
     """A file for which every read is a request, and whose server may have no ranges.
 
-    Only a failed read shows that it has none. Reading in order then goes on in a stream, and
-    reading after a seek in a temporary copy.
+    Only a failed read shows that it has none. Reading in order then goes on in one long response,
+    and reading after a seek in a temporary copy.
     """
 
-    def __init__(self, file: Any, open_stream: Callable[[], Any]) -> None:
-        self._file, self._open_stream = file, open_stream
+    def __init__(self, file: Any, open_in_order: Callable[[], Any]) -> None:
+        self._file, self._open_in_order = file, open_in_order
         self._size: int | None = file.size
         self._position, self._has_jumped, self._has_gone_back = 0, False, False
         # (position, bytes) of recent blocks. Three hold a stream's end, its header and its index.
@@ -68,7 +68,7 @@ class RemoteFile:
             if self._has_jumped:
                 self._download()
             else:
-                self._replace_file(self._open_stream())
+                self._replace_file(self._open_in_order())
                 self._read_between(0, start)
         return self._read_between(start, end)
 
@@ -77,9 +77,9 @@ class RemoteFile:
         return FileSource(self._file).read(end - start)
 
     def _download(self) -> int:
-        with self._open_stream() as stream, ExitStack() as on_failure:
+        with self._open_in_order() as response, ExitStack() as on_failure:
             copy = on_failure.enter_context(tempfile.TemporaryFile())
-            shutil.copyfileobj(stream, copy)
+            shutil.copyfileobj(response, copy)
             on_failure.pop_all()
         self._replace_file(copy)
         self._size = copy.tell()

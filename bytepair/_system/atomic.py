@@ -31,7 +31,7 @@ class Sync(Enum):
 class blaming:
     """Make system errors name this file, and not a temporary one or a descriptor.
 
-    It is used several times for each file, and a generator would take three times as long.
+    It is a class since it runs several times a file, and @contextmanager is three times as slow.
     """
 
     def __init__(self, name: str | bytes) -> None:
@@ -53,7 +53,7 @@ def names_link(path: str) -> bool:
 
 
 def temporary_name() -> str:
-    """It is short, since the final one may be at the limit."""
+    """A new name. It does not hold the final one, which may already be as long as is allowed."""
     return f"{_PREFIX}{os.urandom(6).hex()}{_SUFFIX}"
 
 
@@ -83,7 +83,7 @@ class AtomicFile:
             remove_file(self._temporary)
 
     def publish(self) -> None:
-        """Give it its name. Unless it is to replace, that raises FileExistsError if taken."""
+        """Give the file its final name. Without `replace`, a taken one raises FileExistsError."""
         if self.path != self.name:
             rename = rename_replacing if self._replace else rename_without_replacing
             with blaming(self.name):

@@ -19,11 +19,11 @@ def byte_view(data: Buffer) -> memoryview:
     """
     if type(data) is bytes:
         return memoryview(data)
-    if isinstance(data, str):  # NumPy's subclass has a buffer
+    if isinstance(data, str):  # numpy.str_ has a buffer, so memoryview() would take it
         raise NotBytesError(f"a bytes-like object is required, not {type(data).__name__!r}")
     try:
         with memoryview(data) as view:
-            # In a format, the names of fields stand between colons.
+            # Look for the code of an object, "O", but not in field names, which colons enclose.
             if "O" in "".join(view.format.split(":")[::2]):
                 raise TypeError("a buffer of objects holds their addresses, not their data")
             # cast() refuses a shape with a zero in it.

@@ -1,4 +1,4 @@
-"""What keeps an object with a stream in progress safe from threads, forks and its own errors."""
+"""Locks that keep a file or a compressor safe from threads, forks and its own errors."""
 
 import sys
 from _queue import SimpleQueue
@@ -30,14 +30,14 @@ class StickyErrorLock(_core.Lock):
         self._turns.get()
 
     def refuse(self) -> None:
-        if isinstance(self.error, StopIteration | NotBytesError):  # neither leaves a gap
+        if isinstance(self.error, StopIteration | NotBytesError):  # neither has lost any data
             self.error = None
         if self.error is not None:
             raise self.error.with_traceback(None)
 
 
 class ReaderLock(StickyErrorLock):
-    """Ctrl-C is raised once. After that, what stops a read is that bytes may have been dropped."""
+    """Raises Ctrl-C only once. Later reads raise OSError, since bytes may have been dropped."""
 
     def refuse(self) -> None:
         if self.error is not None and not isinstance(self.error, Exception):

@@ -32,7 +32,7 @@ def are_one_name(first: str, second: str) -> bool:
     try:
         open(probe, "xb").close()
     except OSError:
-        return True  # the answer that loses nothing
+        return True  # when in doubt, assume the clash, so that nothing is overwritten
     try:
         return os.path.exists(other) and identity(os.stat(probe)) == identity(os.stat(other))
     finally:

@@ -86,7 +86,7 @@ def responsively(slow_call: Callable[[], Result]) -> Result:
 
 
 class OrderedPool(Generic[Result]):
-    """After an error there is a gap in the results, so the owner must call nothing but close()."""
+    """Gives results in the order of submission. After an error, call nothing but close()."""
 
     def __init__(
         self, threads: int, max_pending_size: int = sys.maxsize, is_slow: bool = False
@@ -109,7 +109,7 @@ class OrderedPool(Generic[Result]):
         while pending and not (pending[0].unfinished.locked() and self._has_room(size)):
             yield pending.popleft().result()
         pending.append(_Task(work, size))
-        # A first task waits for a second, since it may be done sooner than a thread can start.
+        # No thread starts until there is a second task: one alone is quicker done inline.
         for task in pending if self._started or len(pending) > 1 else ():
             if not task.is_queued and self._has_worker():
                 task.give_to(self._queue)

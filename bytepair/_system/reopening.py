@@ -10,7 +10,7 @@ from bytepair._system import has_record_lock, path_of
 
 
 def name_of(file: IO[bytes]) -> str:
-    """For messages."""
+    """A path of the file, for messages; or a placeholder if it has none."""
     if isinstance(name := getattr(file, "name", None), str | bytes) and os.path.isfile(name):
         return os.fsdecode(name)
     with suppress(AttributeError, OSError):
@@ -20,7 +20,7 @@ def name_of(file: IO[bytes]) -> str:
 
 @contextmanager
 def reader_of(file: IO[bytes]) -> Iterator[IO[bytes] | None]:
-    """A file with the same content, perhaps this one; or None, for a kind that cannot be read."""
+    """This file if it is readable, or else the same one opened anew; None if neither works."""
     # A wrapper of Python's open() passes `raw` on. fsspec's files all claim to be readable.
     is_on_disk = isinstance(getattr(file, "raw", file), io.FileIO)
     if getattr(file, "mode", None) not in ("ab", "wb") and getattr(file, "readable", bool)():

@@ -3,15 +3,14 @@
 import signal
 from _thread import get_ident
 from collections.abc import Callable, Iterator
-from contextlib import ExitStack, contextmanager, nullcontext
+from contextlib import ExitStack, contextmanager
 from typing import Any
 
 from bytepair._system import FATAL_SIGNALS, STOP_SIGNALS, pass_on_signal
 
 # A signal that comes just before a wait, or goes to another thread, does not end the wait.
 POLL_SECONDS = 0.05
-_cleaning_threads: list[int] = []  # the main thread, while it is within before_dying()
-_clean_ups: list[Callable[[], object]] = []
+_clean_ups: list[tuple[int, Callable[[], object]]] = []  # each with its thread, the main one
 
 
 def _set_handlers(previous: dict[int, Any], handler: Any = None) -> None:
@@ -27,32 +26,24 @@ def before_dying(clean_up: Callable[[], object]) -> Iterator[None]:
 
     Setting the handlers is slow, so an inner block uses those of the outermost.
     """
-    with nullcontext() if _clean_ups else _handling_fatal_signals():
-        _clean_ups.append(clean_up)
-        try:
-            yield
-        finally:
-            _clean_ups.pop()
 
-
-@contextmanager
-def _handling_fatal_signals() -> Iterator[None]:
     def handle(number: int, _: object) -> None:
         try:
             with ExitStack() as innermost_first:
-                for clean_up in _clean_ups:
-                    innermost_first.callback(clean_up)
+                for _thread, each in _clean_ups:
+                    innermost_first.callback(each)
         finally:
             signal.signal(number, previous[number])
             pass_on_signal(number)
 
-    previous = {int(number): signal.getsignal(number) for number in FATAL_SIGNALS}
+    numbers = () if _clean_ups else FATAL_SIGNALS
+    previous = {int(number): signal.getsignal(number) for number in numbers}
     _set_handlers(previous, handle)
-    _cleaning_threads.append(get_ident())
+    _clean_ups.append((get_ident(), clean_up))
     try:
         yield
     finally:
-        _cleaning_threads.pop()
+        _clean_ups.pop()
         _set_handlers(previous)
 
 
@@ -77,4 +68,4 @@ def postponing_stops() -> Iterator[list[int]]:
 
 def has_clean_ups() -> bool:
     """Whether this thread is within before_dying(), and so must stay free to run a handler."""
-    return get_ident() in _cleaning_threads
+    return any(thread == get_ident() for thread, _ in _clean_ups)

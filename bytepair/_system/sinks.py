@@ -30,7 +30,7 @@ def write_all(file: IO[bytes], data: Bytes) -> None:
             check_for_closed_pipe(file, error)
             raise
         if written is None:
-            # Only from a raw file does None mean "not ready". Others just return nothing.
+            # From a raw file, None means "not ready". Any other that gives None has taken it all.
             if not isinstance(file, io.RawIOBase):
                 return
             wait_for(file, writing=True)

@@ -56,7 +56,7 @@ def read_json(content: bytes) -> Model:
 
 
 def _model_type(model: Fields) -> str:
-    """Early files do not give it."""
+    """The model's type, which for an early file must be inferred from its fields."""
     if model.raw("merges") is not None:
         implied = "BPE"
     elif model.raw("max_input_chars_per_word") is not None:
@@ -67,7 +67,7 @@ def _model_type(model: Fields) -> str:
 
 
 def _read_tokens(ids: dict[str, Any]) -> tuple[tuple[bytes, ...], tuple[tuple[int, bytes], ...]]:
-    """The tokens by id; and apart, those whose names are plain text."""
+    """The tokens by id; and (id, text) for each whose name is not in the byte-level alphabet."""
     names: dict[int, str] = {}
     for name, token_id in ids.items():
         if names.setdefault(checked_id(token_id, name), name) != name:
@@ -104,7 +104,7 @@ def _read_merges(merges: list[Any], ids: dict[str, int], tokens: tuple[bytes, ..
 
 
 def _read_markers(added_tokens: list[Any], ids: dict[str, int]) -> tuple[Marker, ...]:
-    """The library ignores the ids in this list: it numbers new tokens on from the vocab's size."""
+    """Like Hugging Face, this ignores the listed ids, and numbers new tokens after the vocab."""
     markers: dict[str, Marker] = {}
     next_id, taken = len(ids), set(ids.values())
     for number, entry in enumerate(added_tokens):

@@ -33,7 +33,7 @@ class Rule(IntEnum):
 
 
 class Option(IntFlag):
-    """Of a marker. _native/tokenizer/markers.h explains them."""
+    """How a marker is matched. _native/tokenizer/markers.h explains them."""
 
     SPECIAL = 1
     SINGLE_WORD = 2

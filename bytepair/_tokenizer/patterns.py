@@ -8,7 +8,7 @@ _GPT4_WORDS = (
 )
 _GPT4_SPACES = r"\s*[\r\n]+|\s+(?!\S)|\s+"
 
-# These mean the same to every engine.
+# The forms that are exported. Every regex engine reads them alike.
 WRITTEN = {
     Rule.GPT2: _GPT2,
     Rule.GPT4: f"{_GPT4_WORDS}|{_GPT4_SPACES}",

@@ -1,4 +1,4 @@
-"""The text that a tokenizer takes: as UTF-8, and a stream of it as pieces that stand alone."""
+"""The text that a tokenizer takes: as UTF-8, and a long one as pieces that stand alone."""
 
 from collections.abc import Iterable, Iterator
 

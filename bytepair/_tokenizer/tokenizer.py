@@ -159,8 +159,8 @@ class Tokenizer:
         except ValueError as cause:
             raise UnusableInputError(*cause.args) from None
 
-    def _stream(self, reads: Iterable[bytes], special: bool) -> Iterator[tuple[bytes, int]]:
-        """One text as arguments for _encode() or _count(). Where the reads end changes no id."""
+    def _pieces(self, reads: Iterable[bytes], special: bool) -> Iterator[tuple[bytes, int]]:
+        """A long text, as arguments for _encode() or _count(). How it was read changes no id."""
         options = _options(special)
         for piece in whole_pieces(self._loaded, reads, MAX_CHUNK_SIZE):
             if piece is None:

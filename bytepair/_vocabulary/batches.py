@@ -19,7 +19,7 @@ _BATCH_SIZE = 128 << 10
 
 
 def refuse_single_text(items: object, name: str) -> None:
-    """Iterating over one would give its characters or its byte values."""
+    """A single text is iterable too, but would be taken for its characters or byte values."""
     if isinstance(items, str | bytes | bytearray):
         raise TypeError(f"{name} must be a list or an iterator, not one {type(items).__name__}")
 

@@ -20,7 +20,7 @@ def name_of(token: bytes) -> str:
 
 
 def token_named(name: str) -> bytes:
-    """It is empty if the name is not in the alphabet."""
+    """The token's bytes, or none if the name has a character outside the alphabet."""
     try:
         return charmap_encode(name, "strict", _BYTE_OF)[0]
     except UnicodeEncodeError:

@@ -161,5 +161,5 @@ def streamed(tokenizer, data, sizes, special=False):
     while start < len(data):
         reads.append(data[start : start + (size := next(sizes))])
         start += size
-    pieces = tokenizer._stream(reads, special)
+    pieces = tokenizer._pieces(reads, special)
     return [token for piece in pieces for token in tokenizer._encode(*piece)]

@@ -49,7 +49,7 @@ def _reads(source: Input) -> Iterator[bytes]:
 
 def _encoded(table: Table, source: Input) -> Iterator[list[int]]:
     if isinstance(table, Tokenizer):
-        for piece in table._stream(_reads(source), special=False):
+        for piece in table._pieces(_reads(source), special=False):
             yield table._encode(*piece)
         return
     data = source.read(MAX_CHUNK_SIZE + 1)
@@ -60,7 +60,7 @@ def _encoded(table: Table, source: Input) -> Iterator[list[int]]:
 
 def _count(table: Table, source: Input) -> int:
     if isinstance(table, Tokenizer):
-        return sum(table._count(*piece) for piece in table._stream(_reads(source), special=False))
+        return sum(table._count(*piece) for piece in table._pieces(_reads(source), special=False))
     return sum(map(len, _encoded(table, source)))
 
 

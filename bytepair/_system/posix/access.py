@@ -73,7 +73,7 @@ def _take_owner(model: int | str | bytes, before: os.stat_result, target: int) -
 
 
 def _mode_for(file: int | str | bytes, status: os.stat_result, group: int) -> int:
-    """The widest mode that lets in nobody new, for a file of that group."""
+    """The widest mode for a file of `group` that lets in nobody whom `file` keeps out."""
     mode = status.st_mode & 0o777
     if group != status.st_gid:
         # The group bits would apply to other people, and the old group now counts as others.

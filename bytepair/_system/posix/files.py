@@ -44,7 +44,7 @@ def is_device_name(path: str) -> bool:
 
 @cache
 def real_folder(path: str) -> str:
-    """For the command alone, which asks once for each file and never changes its own folder."""
+    """A cached realpath. Only the command may use it, since that never changes folder."""
     return os.path.realpath(path)
 
 

@@ -17,14 +17,14 @@ _FLOCK = struct.Struct("hhqqi0q")
 
 
 def _lock(descriptor: int, command: int, kind: int, byte: int) -> tuple[int, int, int]:
-    """For a query: the kind, first byte and process of a lock that is in the way."""
+    """Lock, unlock or query one byte. A query gives a blocking lock's kind, start and process."""
     answer = fcntl.fcntl(descriptor, command, _FLOCK.pack(kind, os.SEEK_SET, byte, 1, 0))
     kind, _, start, _, process = _FLOCK.unpack(answer)
     return kind, start, process
 
 
 def set_writer_lock(descriptor: int, wanted: bool) -> bool | None:
-    """False if another holds it, and None if the file system has no locks."""
+    """Take or drop the lock. False if another holds it; None if the file system has no locks."""
     try:
         if sys.platform == "linux":
             kind = fcntl.F_WRLCK if wanted else fcntl.F_UNLCK
@@ -65,7 +65,7 @@ def has_record_lock(descriptor: int) -> bool:
 
 
 def is_open_for_writing(descriptor: int) -> bool:
-    """Whether any program is known to have it so. The command alone may ask: it ignores SIGIO.
+    """Whether any program is known to have it so. Call it only with SIGIO ignored.
 
     The lease is given up at once, since it would hold up whoever opens the file next.
     """

@@ -10,7 +10,7 @@ from bytepair._system.windows import api, files
 assert sys.platform == "win32"
 
 _SHARED_OR_FAIL, _EXCLUSIVE_OR_FAIL = 1, 3
-# Locks here keep readers out too, so the writer's is on a byte past any file's end.
+# Locks on Windows keep readers out too, so the writer's is on a byte past any file's end.
 _WRITERS_BYTE = 1 << 62
 
 
