@@ -103,7 +103,7 @@ class AppendingSink(StreamSink):
         try:
             super().write(data)
         except OSError:
-            self._cut_back()  # now, since the owner may be killed before it closes
+            self.close()  # now, since the owner may be killed, or may never close its file
             raise
 
     def flush(self, is_finished: bool = False) -> None:

@@ -42,6 +42,13 @@ class OwningFile(BytepairFile):
         self._owned_file = super()._open(file, action)
         return self._owned_file
 
+    def flush(self) -> None:
+        try:
+            super().flush()
+        except OSError:
+            self.close()  # fsspec's `with` flushes first, and does not close if that fails
+            raise
+
 
 class TargetFile(OwningFile):
     """Has what fsspec expects of its files."""

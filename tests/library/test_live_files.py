@@ -276,3 +276,15 @@ def test_a_wrapper_of_pythons_open_is_checked_too(path):
     with fsspec.open(path, "ab") as wrapper, pytest.raises(BytepairError, match="torn"):
         append(wrapper)
     assert path.read_bytes() == UNENDED[:-1]
+
+
+def test_a_failed_append_frees_the_file_before_it_is_closed():
+    log = bytepair.open(disk := Disk(PACKED), "a", chunk_size=1000)
+    disk.room = len(PACKED) + 500
+    with pytest.raises(OSError, match="full"):
+        log.write(noise(9000))
+    disk.room = Disk.room
+    append(disk)
+    with pytest.raises(OSError, match="full"):
+        log.close()
+    assert decompress(disk.getvalue()) == ORIGINAL + b"new"
