@@ -319,7 +319,7 @@ def open(
 
     `level` is from 1 to 9: 1 to 3 decode fastest, and 4 to 9 give smaller files. `compresslevel` is
     gzip's name for it. `chunk_size` is the number of bytes in each frame, up to 64 MiB, and by
-    default depends on the level. With `shapes`, levels from 5 on look for the fields of logs,
+    default depends on the level. With `shapes`, levels from 4 on look for the fields of logs,
     tables and JSON. Reading needs none of these.
 
     `threads`, up to 256, work on frames side by side, and do not change the output. `vocabulary` is

@@ -145,9 +145,7 @@ Status encode_chunk(Workspace *workspace, unsigned level, bool may_shape, const 
     REQUIRE(size > 0, NO_ROOM);
     Sink room = *sink;
     bool is_sure = false;
-    Status status = may_shape && levels[level].shapes.sure
-                        ? shaped_encode(workspace, level, in, size, sink, &is_sure)
-                        : NO_ROOM;
+    Status status = may_shape ? shaped_encode(workspace, level, in, size, sink, &is_sure) : NO_ROOM;
     if (status == NO_ROOM) {
         *sink = room;
         return encode_plainly(workspace, level, in, size, sink, kind);

@@ -229,10 +229,10 @@ def shaped_frames() -> Iterator[Golden]:
     yield written_shaped("shaped-planes.bpe", array("<HIB", 12_000), 8)
 
     # Random pictures, steps, bases and links, with 64-bit values. Every part is stored.
-    for stream_count, row_count in (3, 40), (40, 120), (255, 12):
-        rng = random.Random(stream_count)
-        body, chunk = random_fields(rng, stream_count, row_count, longest_tail=8)
-        yield forged(f"shaped-{stream_count}-streams.bpe", SHAPED, body.finish(), chunk)
+    for column_count, row_count in (3, 40), (40, 120), (255, 12):
+        rng = random.Random(column_count)
+        body, chunk = random_fields(rng, column_count, row_count, longest_tail=8)
+        yield forged(f"shaped-{column_count}-streams.bpe", SHAPED, body.finish(), chunk)
 
     # Bins are out of order, one comes twice, and a part ends in the middle of a run.
     chunk = mixed_content(7 * 2048 + 99).translate(bytes(byte % 7 for byte in range(256)))

@@ -163,6 +163,15 @@ def test_lists_fit_80_columns():
     assert name in lines[-2] and VOCABULARY.id in lines[-2] and f" {len(LOG):,} " in lines[-1]
 
 
+@pytest.mark.parametrize("name", COMMANDS)
+def test_the_docs_name_every_command_and_option(name):
+    docs = "".join(page.read_text(encoding="utf-8") for page in (ROOT / "docs").glob("*.md"))
+    command = COMMANDS[name]
+    shown = [row.names for row in command.options.values() if row.names and command.shows(row)]
+    assert re.search(rf"(bytepair |`){command.names[0]}\b", docs)
+    assert [names for names in shown if not any(word in docs for word in names)] == []
+
+
 def test_the_manual_page_is_current():
     advice = "run: python -m bytepair._cli.help.manual > share/bytepair.1"
     assert (ROOT / "share" / "bytepair.1").read_text(encoding="utf-8") == manual_page(), advice

@@ -65,7 +65,7 @@ def test_the_tightest_limit_of_nested_cgroups_holds(machine, place, name, conten
     sibling = {"sys/d/cpu.max": "1000 100000", "sys/d/memory.max": MIB}
     process = {"cgroup": "0::/a/b:c\n"}
     machine({**process, **loose, **sibling, f"{place}/{name}": content})
-    assert threads(level=5) == expected
+    assert threads(level=5, chunk_size=MIB) == expected
 
 
 @pytest.mark.parametrize(
@@ -83,7 +83,7 @@ def test_version_1_mounted_from_the_container_s_own_cgroup(machine, name, conten
     periods = {f"sys/cpu/{folder}cpu.cfs_period_us": 50000 for folder in ("", "job/")}
     cgroup = "4:memory:/box/task\n3:cpuset:/box\n2:cpu,cpuacct:/box/job\n0::/\n"
     machine({"cgroup": cgroup, **periods, name: content})
-    assert threads(level=5) == expected
+    assert threads(level=5, chunk_size=MIB) == expected
 
 
 @pytest.mark.parametrize("cgroup", ["0::/../other\n", "4:memory:/../boxes\n"])
@@ -140,7 +140,7 @@ def hard():
 def test_compressing_fits_a_real_limit(hard, kind, size):
     put("a", hard)
     limited = limit(f"RLIMIT_{kind}", size * MIB)
-    succeeds(run_on_eight_cores("c", "-5", "a", preexec_fn=limited))
+    succeeds(run_on_eight_cores("c", "-5", "--chunk-size=1M", "a", preexec_fn=limited))
     assert decompress(get("a.bpe")) == hard
 
 

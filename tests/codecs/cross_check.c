@@ -99,7 +99,7 @@ static void check_recipes(void)
     for (size_t i = 0; i < sizeof recipes / sizeof *recipes; i++) {
         const char *recipe = recipes[i].recipe;
         Buffer chunk = cooked((const uint8_t *)recipe, strlen(recipe), recipes[i].is_binary, 90001);
-        for (unsigned level = 5; level <= LAST_LEVEL; level += 4)
+        for (unsigned level = 4; level <= LAST_LEVEL; level += level == 4 ? 1 : 4)
             check(check_level(recipes[i].name, level, true, chunk.bytes, filled(&chunk)) ==
                   SHAPED_KIND);
         free(chunk.bytes);

@@ -8,7 +8,7 @@ import pytest
 from bodies import SHAPED, decode_everywhere, encode_shaped
 from doubles import run_python
 from forge_bits import varint
-from forge_fields import LINKED, NEW, OWN, SAME, FieldsBody, Stream, random_fields
+from forge_fields import LINKED, NEW, OWN, SAME, Column, FieldsBody, random_fields
 from forge_shaped import binary_body, in_bin, order0_bits, order0_part, sorted_runs
 from structured import array, machine_code, random_table
 from support import LOG, SAMPLES
@@ -22,9 +22,9 @@ def check_every_cut_and_flip(body, size):
 
 
 def test_every_cut_and_flip_of_small_fields():
-    times = Stream(b"00:00", origin=OWN, base=3).differences(1200, 0, -1, 40)
-    words = Stream(dictionary=[b"up", b"in"], parent=LINKED, symbols=bytearray([NEW, NEW, SAME]))
-    prices = Stream(b"0.00", 1, step=5, origin=LINKED, distance=2).differences(70_000, 0)
+    times = Column(b"00:00", origin=OWN, base=3).differences(1200, 0, -1, 40)
+    words = Column(dictionary=[b"up", b"in"], parent=LINKED, symbols=bytearray([NEW, NEW, SAME]))
+    prices = Column(b"0.00", 1, step=5, origin=LINKED, distance=2).differences(70_000, 0)
     template = [(1, b" is the time, and it went "), (2, b"\n")]
     fresh = [(3, b" "), (1, b" "), (3, b"")]
     body = FieldsBody([times, words, prices], fresh, [template], bytes([0, 192, 0, 0]), b"lead")
@@ -37,9 +37,9 @@ def test_every_cut_and_flip_of_small_binary_data():
     check_every_cut_and_flip(binary_body(layout, [(60, coded)], 1), 60)
 
 
-@pytest.mark.parametrize("stream_count", [2, 9])
-def test_damage_to_forged_fields(stream_count):
-    body, chunk = random_fields(random.Random(stream_count), stream_count, 8)
+@pytest.mark.parametrize("column_count", [2, 9])
+def test_damage_to_forged_fields(column_count):
+    body, chunk = random_fields(random.Random(column_count), column_count, 8)
     check_damage(SHAPED, body.finish(), len(chunk), 100)
 
 
@@ -87,8 +87,8 @@ UNDER_A_CAP = """
 @pytest.mark.skipif(sys.platform != "linux", reason="the cap is set from /proc")
 def test_a_body_cannot_claim_more_memory_than_its_chunk_allows(tmp_path):
     small, large = 1 << 20, 1 << 26
-    many_fields = FieldsBody([Stream(count=large // 2)]).finish()
-    many_guesses = FieldsBody([Stream(count=4096, parent=OWN, bits=16)] * 128).finish()
+    many_fields = FieldsBody([Column(count=large // 2)]).finish()
+    many_guesses = FieldsBody([Column(count=4096, parent=OWN, bits=16)] * 128).finish()
     zeros = order0_part(order0_bits(bytes(9), [1], 5).finish())
     cases = [
         (small, b"\0" + varint(large) + b"\0", "ValueError"),

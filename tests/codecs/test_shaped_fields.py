@@ -12,8 +12,8 @@ from forge_fields import (
     NEW,
     OWN,
     SAME,
+    Column,
     FieldsBody,
-    Stream,
     random_fields,
     random_rounds,
 )
@@ -24,13 +24,13 @@ LEAD = b"So that the chunk is large enough for its header. " * 2
 
 
 def zeros(count=1, **head):
-    return Stream(symbols=bytearray([SAME] * count), **head)
+    return Column(symbols=bytearray([SAME] * count), **head)
 
 
-def in_turn(*streams, **options):
-    """All of the first stream's fields, then the second's, and so on, each before a comma."""
-    fresh = [(n, b",") for n, stream in enumerate(streams, 1) for _ in stream.symbols]
-    return FieldsBody(list(streams), **{"fresh": fresh, "lead": LEAD, **options})
+def in_turn(*columns, **options):
+    """All of the first column's fields, then the second's, and so on, each before a comma."""
+    fresh = [(n, b",") for n, column in enumerate(columns, 1) for _ in column.symbols]
+    return FieldsBody(list(columns), **{"fresh": fresh, "lead": LEAD, **options})
 
 
 def by_rows(count, **head):
@@ -40,8 +40,8 @@ def by_rows(count, **head):
 
 
 def test_lead_templates_and_fresh_pieces():
-    numbers = Stream().differences(1, 2, 3, 4, 5)
-    words = Stream(dictionary=[b"one", b""], symbols=bytearray([NEW, NEW])).differences(1)
+    numbers = Column().differences(1, 2, 3, 4, 5)
+    words = Column(dictionary=[b"one", b""], symbols=bytearray([NEW, NEW])).differences(1)
     templates = [[(1, b" "), (2, b"\n")], [(1, b"!")], [(2, b"unused")]]
     fresh = [(1, b"a"), (2, b"b"), (1, b"")]
     for mark in 0, 1, 2, 255:
@@ -76,33 +76,33 @@ def test_a_header_that_is_cut_anywhere():
         refused(body.finish(text=body.text()[:size]), 99, "ends inside its header")
 
 
-def test_from_1_to_255_streams():
+def test_from_1_to_255_columns():
     lead = LEAD * 60
-    streams = [Stream().differences(number) for number in range(255)]
-    gives(in_turn(*streams, lead=lead), lead + b"".join(b"%d," % n for n in range(255)))
-    refused(in_turn(), len(LEAD), "no streams")
+    columns = [Column().differences(number) for number in range(255)]
+    gives(in_turn(*columns, lead=lead), lead + b"".join(b"%d," % n for n in range(255)))
+    refused(in_turn(), len(LEAD), "no columns")
 
 
 def test_the_fields_are_at_most_half_the_chunk():
     gives(by_rows(300), b"0," * 300)
     refused(by_rows(300), 599, "too many fields")
-    refused(in_turn(zeros(count=1), Stream(count=50)), 101, "too many fields")
-    refused(in_turn(zeros(), Stream(count=2**64 - 1)), 200, "too many fields")
+    refused(in_turn(zeros(count=1), Column(count=50)), 101, "too many fields")
+    refused(in_turn(zeros(), Column(count=2**64 - 1)), 200, "too many fields")
 
 
 @pytest.mark.parametrize(
-    ("stream", "reason"),
+    ("column", "reason"),
     [
-        (Stream(), "no fields"),
+        (Column(), "no fields"),
         (zeros(entries=2), "more entries than fields"),
         (zeros(modes=3), "no such from"),
         (zeros(modes=12), "no such from or parent"),
         (zeros(origin=LINKED, dictionary=[b"a"]), "come from a link"),
         (zeros(bits=2), "no parent has bits"),
         (zeros(parent=OWN, bits=5), "too many guesses"),
-        (zeros(origin=LINKED, distance=0), "earlier stream"),
-        (zeros(parent=LINKED, distance=2), "earlier stream"),
-        (zeros(parent=LINKED, distance=2**32 + 1), "earlier stream"),
+        (zeros(origin=LINKED, distance=0), "earlier column"),
+        (zeros(parent=LINKED, distance=2), "earlier column"),
+        (zeros(parent=LINKED, distance=2**32 + 1), "earlier column"),
         (zeros(step=2**64), "too large"),
         (zeros(picture=b""), "no 0 at one end"),
         (zeros(picture=b".0"), "no 0 at one end"),
@@ -115,12 +115,12 @@ def test_the_fields_are_at_most_half_the_chunk():
     ],
     ids=lambda value: value if isinstance(value, str) else "",
 )
-def test_wrong_heads(stream, reason):
-    refused(in_turn(zeros(), stream, lead=LEAD * 9), 9 * len(LEAD) + 4, reason)
+def test_wrong_heads(column, reason):
+    refused(in_turn(zeros(), column, lead=LEAD * 9), 9 * len(LEAD) + 4, reason)
 
 
-def test_the_first_stream_has_no_link():
-    refused(in_turn(zeros(origin=LINKED)), len(LEAD) + 2, "earlier stream")
+def test_the_first_column_has_no_link():
+    refused(in_turn(zeros(origin=LINKED)), len(LEAD) + 2, "earlier column")
 
 
 @pytest.mark.parametrize("bits", [12, 16])
@@ -130,12 +130,12 @@ def test_at_most_16_guesses_a_field(bits):
     refused(by_rows(count - 1, parent=OWN, bits=bits), 2 * count - 2, "too many guesses")
 
 
-def test_the_most_guesses_of_all_streams():
-    streams = [zeros(4096, parent=OWN, bits=16) for _ in range(16)] + [zeros()]
-    body = FieldsBody(streams, [(17, b",")], [[(n, b",") for n in range(1, 17)]], bytes(4096))
+def test_the_most_guesses_of_all_columns():
+    columns = [zeros(4096, parent=OWN, bits=16) for _ in range(16)] + [zeros()]
+    body = FieldsBody(columns, [(17, b",")], [[(n, b",") for n in range(1, 17)]], bytes(4096))
     chunk = b"0," * (16 * 4096 + 1)
     gives(body, chunk)
-    streams[-1].parent = OWN
+    columns[-1].parent = OWN
     refused(body, len(chunk), "there are too many guesses")
 
 
@@ -164,12 +164,12 @@ def test_a_row_names_a_template_or_fresh_pieces_that_exist():
 
 
 @pytest.mark.parametrize("mark", [0, 3, 255])
-def test_every_piece_names_a_stream(mark):
+def test_every_piece_names_a_column(mark):
     size, marks = len(LEAD) + 4, bytes([mark])
     for cuts in marks, marks + bytes([2 ^ mark]):
-        refused(in_turn(zeros(2), fresh=[(1, b",")], mark=mark, cuts=cuts), size, "names no stream")
+        refused(in_turn(zeros(2), fresh=[(1, b",")], mark=mark, cuts=cuts), size, "names no column")
     unused = in_turn(zeros(2), fresh=[], templates=[[(1, b",")], [(2, b"")]], rows=bytes(2))
-    refused(unused, size, "names no stream")
+    refused(unused, size, "names no column")
 
 
 def test_the_cuts_suffice_and_are_not_too_many():
@@ -182,7 +182,7 @@ def test_the_cuts_suffice_and_are_not_too_many():
     refused(body.finish(text=body.text()[:-3]), size, "for the templates")
 
 
-def test_every_stream_gives_exactly_its_count():
+def test_every_column_gives_exactly_its_count():
     size = len(LEAD) + 6
     refused(
         in_turn(zeros(), zeros(2), fresh=[(1, b",")] * 2 + [(2, b",")]), size, "too many fields"
@@ -192,7 +192,7 @@ def test_every_stream_gives_exactly_its_count():
 
 
 def test_the_raw_bits_are_exactly_those_of_the_symbols():
-    body = in_turn(Stream().differences(40), Stream().differences(5000))
+    body = in_turn(Column().differences(40), Column().differences(5000))
     chunk = LEAD + b"40,5000,"
     gives(body, chunk)
     refused(body.finish(fill="0"), len(chunk), "something follows")
@@ -205,7 +205,7 @@ def test_any_part_may_have_any_coding():
     """Each part repeats a long pattern, for which level 5 chooses a wide body."""
     numbers = list(range(50)) * 60
     templates = [[(1, b",")]] * 50
-    body = FieldsBody([Stream().differences(*numbers)], [], templates, bytes(numbers), LEAD * 30)
+    body = FieldsBody([Column().differences(*numbers)], [], templates, bytes(numbers), LEAD * 30)
 
     def order0(data):
         return order0_part(
@@ -225,29 +225,29 @@ def test_short_and_long_tails(longest_tail):
         gives(*random_fields(random.Random(seed), 1 + seed % 3, 6, longest_tail=longest_tail))
 
 
-@pytest.mark.parametrize(("stream_count", "row_count"), [(3, 300), (70, 800), (255, 400)])
-def test_values_and_links_last_from_block_to_block(stream_count, row_count):
-    """The kernels work on 256 fields a stream at a time, but on 2,048 to 16,384 in all."""
-    body, chunk = random_fields(random.Random(0), stream_count, row_count, longest_tail=3)
-    block = min(max(256 * stream_count, 2048), 16_384)
-    assert sum(len(stream.symbols) for stream in body.streams) > block
+@pytest.mark.parametrize(("column_count", "row_count"), [(3, 300), (70, 800), (255, 400)])
+def test_values_and_links_last_from_block_to_block(column_count, row_count):
+    """The kernels work on 256 fields a column at a time, but on 2,048 to 16,384 in all."""
+    body, chunk = random_fields(random.Random(0), column_count, row_count, longest_tail=3)
+    block = min(max(256 * column_count, 2048), 16_384)
+    assert sum(len(column.symbols) for column in body.columns) > block
     gives(body, chunk)
 
 
-@pytest.mark.parametrize("stream_count", [1, 2, 7, 8, 9, 33, 255])
-def test_streams_that_take_turns_for_a_while(stream_count):
+@pytest.mark.parametrize("column_count", [1, 2, 7, 8, 9, 33, 255])
+def test_columns_that_take_turns_for_a_while(column_count):
     """The kernels place whole rounds at once, where there are enough of them."""
-    rng = random.Random(stream_count)
-    lengths = [rng.randrange(100 + 12 * stream_count) for _ in range(12)]
-    gives(*random_rounds(rng, stream_count, [*lengths, 2100 + 10 * stream_count]))
+    rng = random.Random(column_count)
+    lengths = [rng.randrange(100 + 12 * column_count) for _ in range(12)]
+    gives(*random_rounds(rng, column_count, [*lengths, 2100 + 10 * column_count]))
 
 
 def test_the_longest_row_of_the_longest_numbers_ends_a_full_block():
     picture = b"0" * 7 + b".0" * 12
-    stream = Stream(picture).differences(-(2**63))
-    stream.symbols += bytes([SAME] * 65)
+    column = Column(picture).differences(-(2**63))
+    column.symbols += bytes([SAME] * 65)
     every = [(number, b"") for number in range(1, 256)]
     # The rows before the last of the block hold 16,383 fields.
     rows = bytes(64) + bytes([FRESH + 63, 0])
     field = b"-9223372.0.3.6.8.5.4.7.7.5.8.0.8"
-    gives(FieldsBody([stream] * 255, every, [every], rows), field * (66 * 255))
+    gives(FieldsBody([column] * 255, every, [every], rows), field * (66 * 255))

@@ -13,8 +13,8 @@ from forge_fields import (
     OWN,
     SAME,
     ZERO,
+    Column,
     FieldsBody,
-    Stream,
     random_fields,
     random_picture,
     signed,
@@ -26,9 +26,9 @@ LEAD = b"." * 200
 TAIL = b"  "
 
 
-def body_of(*streams, order=None):
-    order = order or [1] * len(streams[0].symbols)
-    return FieldsBody(list(streams), [(number, TAIL) for number in order], lead=LEAD)
+def body_of(*columns, order=None):
+    order = order or [1] * len(columns[0].symbols)
+    return FieldsBody(list(columns), [(number, TAIL) for number in order], lead=LEAD)
 
 
 def fields_are(body, fields):
@@ -37,13 +37,13 @@ def fields_are(body, fields):
 
 def with_symbols(*symbols, **head):
     """A list stands for a difference."""
-    stream = Stream(**head)
+    column = Column(**head)
     for symbol in symbols:
         if isinstance(symbol, list):
-            stream.differences(*symbol)
+            column.differences(*symbol)
         else:
-            stream.symbols.append(symbol)
-    return stream
+            column.symbols.append(symbol)
+    return column
 
 
 @pytest.mark.parametrize(
@@ -67,11 +67,11 @@ def with_symbols(*symbols, **head):
     ],
 )
 def test_pictures_by_hand(number, picture, trim, text):
-    fields_are(body_of(Stream(picture, trim).differences(number)), [text])
+    fields_are(body_of(Column(picture, trim).differences(number)), [text])
 
 
 def check_picture(picture, trim, numbers):
-    body = body_of(Stream(picture, trim).differences(*numbers))
+    body = body_of(Column(picture, trim).differences(*numbers))
     fields_are(body, [through_picture(number, picture, trim) for number in numbers])
 
 
@@ -101,22 +101,22 @@ def test_both_ends_of_every_bucket():
     starts += [1 << w for w in range(16, 64)]
     magnitudes = sorted({*starts[:-1], *(start - 1 for start in starts[1:])})
     numbers = [number for m in magnitudes for number in (m, -1 - m)]
-    stream = Stream().differences(*numbers)
-    assert set(stream.symbols) == set(range(2, 248))
-    fields_are(body_of(stream), [b"%d" % number for number in numbers])
+    column = Column().differences(*numbers)
+    assert set(column.symbols) == set(range(2, 248))
+    fields_are(body_of(column), [b"%d" % number for number in numbers])
 
 
 @pytest.mark.parametrize("width", range(55, 63))
 def test_wide_raw_fields_at_every_place_in_a_byte(width):
     numbers = [2 ** (width + 1) - 1, 40, 2**width + 1, 2 ** (width + 1) - 2] * 8
-    fields_are(body_of(Stream().differences(*numbers)), [b"%d" % number for number in numbers])
+    fields_are(body_of(Column().differences(*numbers)), [b"%d" % number for number in numbers])
 
 
 @pytest.mark.parametrize("symbol", [248, 255])
 def test_there_are_248_symbols(symbol):
-    stream = with_symbols(symbol)
-    stream.raw.field(0, 64)
-    refused(body_of(stream), 300, "no such symbol")
+    column = with_symbols(symbol)
+    column.raw.field(0, 64)
+    refused(body_of(column), 300, "no such symbol")
 
 
 @pytest.mark.parametrize("base", [0, -1, 2**63 - 1, -(2**63)])
@@ -126,7 +126,7 @@ def test_arithmetic_wraps(base, step):
     for difference in differences:
         value += base + difference
         fields.append(b"%d" % signed(value * step))
-    fields_are(body_of(Stream(origin=OWN, base=base, step=step).differences(*differences)), fields)
+    fields_are(body_of(Column(origin=OWN, base=base, step=step).differences(*differences)), fields)
 
 
 def test_same_with_no_slot_is_the_last_value_and_takes_no_base():
@@ -134,35 +134,35 @@ def test_same_with_no_slot_is_the_last_value_and_takes_no_base():
 
 
 def test_same_is_what_followed_the_last_value_before_unless_that_was_0():
-    stream = with_symbols([1, 2, 3, 0, 5], SAME, SAME, SAME, parent=OWN, bits=2)
-    fields_are(body_of(stream), b"1 2 3 0 5 2 3 3".split())
+    column = with_symbols([1, 2, 3, 0, 5], SAME, SAME, SAME, parent=OWN, bits=2)
+    fields_are(body_of(column), b"1 2 3 0 5 2 3 3".split())
 
 
 def test_a_link_is_to_the_latest_field_so_far():
-    first = Stream(step=2).differences(100, 200, 300)
-    second = Stream(origin=LINKED).differences(1, 2, 3, 4)
+    first = Column(step=2).differences(100, 200, 300)
+    second = Column(origin=LINKED).differences(1, 2, 3, 4)
     body = body_of(first, second, order=[2, 1, 2, 2, 1, 1, 2])
     fields_are(body, b"1 200 102 103 400 600 304".split())
 
 
 def test_a_linked_parent_chooses_the_slot():
-    keys = Stream().differences(1, 2, 1, 4)
+    keys = Column().differences(1, 2, 1, 4)
     words = with_symbols(NEW, NEW, SAME, SAME, parent=LINKED, dictionary=[b"odd", b"even"])
     fields_are(body_of(keys, words, order=[1, 2] * 4), b"1 odd 2 even 1 odd 4 even".split())
 
 
 def test_an_entry_may_be_used_before_its_new():
-    stream = with_symbols([2], NEW, NEW, dictionary=[b"a", b"b"])
-    fields_are(body_of(stream), [b"b", b"a", b"b"])
+    column = with_symbols([2], NEW, NEW, dictionary=[b"a", b"b"])
+    fields_are(body_of(column), [b"b", b"a", b"b"])
 
 
 @pytest.mark.parametrize("value", [0, 3, -1, 2**32 + 1])
 def test_an_entry_must_exist(value):
-    stream = with_symbols(NEW, NEW, [value], dictionary=[b"a", b"b"])
-    refused(body_of(stream), len(LEAD) + 9, "no such entry")
+    column = with_symbols(NEW, NEW, [value], dictionary=[b"a", b"b"])
+    refused(body_of(column), len(LEAD) + 9, "no such entry")
 
 
-def test_a_stream_has_as_many_news_as_entries():
+def test_a_column_has_as_many_news_as_entries():
     for symbols, dictionary in ([NEW, NEW], [b"a"]), ([NEW, SAME], [b"a", b"b"]), ([NEW, SAME], []):
         refused(body_of(with_symbols(*symbols, dictionary=dictionary)), len(LEAD) + 6, "NEWs")
 
@@ -183,7 +183,7 @@ def test_raw_bits_in_any_share_of_the_fields(percent):
         ^ -rng.getrandbits(1)
         for _ in range(2500)
     ]
-    fields_are(body_of(Stream().differences(*numbers)), [b"%d" % number for number in numbers])
+    fields_are(body_of(Column().differences(*numbers)), [b"%d" % number for number in numbers])
 
 
 @pytest.mark.parametrize("percent", [0, 1, 20, 45, 55])
@@ -191,5 +191,5 @@ def test_raw_bits_in_any_share_of_the_fields(percent):
 def test_long_numbers_that_change_in_any_share_of_the_fields(first, percent):
     rng = random.Random(percent)
     steps = [first, *(rng.randrange(10**4) * (rng.randrange(100) < percent) for _ in range(2500))]
-    stream = Stream(b"0-00 00:00.000", trim=3, origin=OWN).differences(*steps)
-    fields_are(body_of(stream), map(stream.written, accumulate(steps)))
+    column = Column(b"0-00 00:00.000", trim=3, origin=OWN).differences(*steps)
+    fields_are(body_of(column), map(column.written, accumulate(steps)))

@@ -2,6 +2,7 @@
 
 import json
 import random
+from base64 import b64encode
 from itertools import pairwise
 
 import pytest
@@ -24,7 +25,7 @@ from bytepair._reference.cursor import Cursor
 from bytepair._reference.shaped.binary import parse_layout
 from bytepair._reference.shaped.parts import read_part
 
-SHAPED_LEVELS = range(5, 10)
+SHAPED_LEVELS = range(4, 10)
 
 
 def check_shaped(chunk, level):
@@ -72,24 +73,25 @@ def test_a_chunk_may_begin_and_end_at_any_place_in_a_line():
         check_shaped(table[cut:-cut], 5)
 
 
-def test_more_columns_than_there_can_be_streams():
+def test_a_table_wider_than_a_frame_has_columns():
     rows = [b",".join(b"%d" % (column * row) for column in range(300)) for row in range(60)]
     check_shaped(b"\n".join(rows), 5)
 
 
 def test_the_mark_is_a_byte_that_the_chunk_lacks():
-    check_shaped(LOG + bytes(range(31)), 5)
-    assert check_any_kind(LOG + bytes(range(32)), 5) != SHAPED
+    check_shaped(LOG + bytes(range(255)), 5)
+    assert check_any_kind(LOG + bytes(range(256)), 5) != SHAPED
 
 
 @pytest.mark.parametrize(
     "unit",
     [b"7", b'"', b"'", b",", b"1,", b'1"', b'"1",', b",\n", b"1\n", b"-1.", b"0x1", b"{1", b">1</"],
 )
-def test_awkward_text_is_never_shaped_wrongly(unit):
+@pytest.mark.parametrize("level", [4, 7])
+def test_awkward_text_is_never_shaped_wrongly(unit, level):
     digits = random.Random(0).randbytes(9000).hex().encode()
     for chunk in unit * 40_000, unit.join(digits[at : at + 2] for at in range(0, 18_000, 2)):
-        check_any_kind(chunk, 5)
+        check_any_kind(chunk, level)
 
 
 @pytest.mark.parametrize("name", [name for name in SHAPES if SHAPES[name]])
@@ -105,7 +107,7 @@ def runs_of(body, size):
 
 @pytest.mark.parametrize("number", range(1, 5))
 def test_machine_code_gets_its_filter(number):
-    for level in SHAPED_LEVELS:
+    for level in SHAPED_LEVELS[1:]:  # level 4 gains too little on so few calls
         body = check_shaped(machine_code(number, 12_000 + level, seed=level), level)
         assert body[:2] == bytes([1, number])
 
@@ -147,7 +149,7 @@ def orders(delimiter=b",", point=b".", quote=b"", end=b"\n"):
     return b"".join(delimiter.join(quote + cell + quote for cell in row) + end for row in rows)
 
 
-@pytest.mark.parametrize("level", [5, 9])
+@pytest.mark.parametrize("level", [4, 5, 9])
 def test_a_table_gains_about_as_much_however_it_is_saved(level):
     size = len(check_shaped(orders(), level))
     for variant in (
@@ -161,11 +163,55 @@ def test_a_table_gains_about_as_much_however_it_is_saved(level):
         assert len(check_shaped(variant, level)) < 1.2 * size, variant[:80]
 
 
+@pytest.mark.parametrize("level", [4, 7])
+@pytest.mark.parametrize(
+    "form",
+    [
+        b"INSERT INTO orders VALUES(%s,'%s','%s',%s,%s);\n",
+        b"<order><id>%s</id><day>%s</day><item>%s</item><at>%s</at><kg>%s</kg></order>\n",
+        b'<order id="%s" day="%s" item="%s" at="%s" kg="%s"/>\n',
+        b'{"id": %s, "day": "%s", "item": "%s", "at": %s, "kg": %s}, ',
+    ],
+)
+def test_sql_xml_and_json_cost_little_more_than_their_table(form, level):
+    rows = [tuple(line.split(b",")) for line in orders().splitlines()[1:]]
+    text = b"".join(form % row for row in rows)
+    assert len(check_shaped(text, level)) < 1.1 * len(check_shaped(orders(), level))
+
+
+@pytest.mark.parametrize("level", [4, 7])
+def test_a_body_does_not_depend_on_the_bytes_around_its_chunk(level):
+    table = orders()[:-3]
+    views = (memoryview(edge + table + edge)[64:-64] for edge in (b"7" * 64, b'",\n-' * 16))
+    assert {encode_shaped(view, level) for view in views} == {check_shaped(table, level)}
+
+
+def test_a_chunk_of_over_16_mib_is_one_shaped_frame():
+    log = b"".join(b"%d [worker] %s done\n" % (7 * n, b"x" * 200) for n in range(80_000))
+    assert len(log) > 16 << 20 and len(check_shaped(log, 4)) < 2000
+
+
+@pytest.mark.parametrize("level", [4, 7])
+def test_a_field_may_be_longer_than_64_kib(level):
+    check_shaped(LOG + b'said "%s" and %s\n' % (b"ab" * 40_000, b"9" * 70_000) + LOG * 3, level)
+
+
+def test_strings_whose_hashes_clash_lose_their_shape_and_nothing_else():
+    """hash_padded gives 0 for every short text that starts with these bytes."""
+    start, rng = (0x9E3779B97F4A7C15).to_bytes(8, "little"), random.Random(0)
+    chunk = b"".join(
+        b"%d\t%s%s\t%d\n" % (n, start, rng.choice(WORDS)[:3], 3 * n) for n in range(3000)
+    )
+    workspace = _core.Workspace()
+    kind, body = workspace.encode(chunk, 4, len(chunk), True)
+    assert workspace.false_shapes() == 1 and decode_everywhere(kind, body, len(chunk)) == chunk
+
+
 def test_a_log_with_control_bytes_between_its_fields_is_not_taken_for_binary_data():
     assert len(check_shaped(LOG.replace(b" ", b"\x02"), 7)) < 1.1 * len(check_shaped(LOG, 7))
 
 
-def test_a_null_does_not_part_the_later_fields_of_its_line_from_their_streams():
+def test_a_null_does_not_part_the_later_fields_of_its_line_from_their_columns():
     def coded_size(missing):
         rng = random.Random(0)
         rows = (
@@ -200,3 +246,19 @@ def check_never_larger(data, level):
 def test_shaping_makes_no_sample_over_1_percent_larger(level):
     for data in *SAMPLES.values(), LOG * 2, LOG * 7:
         check_never_larger(data, level)
+
+
+@pytest.mark.parametrize("level", [4, 5, 7])
+@pytest.mark.parametrize("end", [b"\n", b";"])
+def test_far_repeats_of_long_numbers_cost_about_as_little_as_in_a_plain_frame(level, end):
+    """Shaped, each number would cost its raw bits every time."""
+    rng = random.Random(0)
+    pairs = (b"[%.15f,%.15f]" % (rng.uniform(1, 9), rng.uniform(1, 9)) for _ in range(9000))
+    data = end.join(pairs) * 5
+    assert len(compress(data, level)) < 1.05 * len(compress(data, level, shapes=False))
+
+
+def test_digits_in_base_64_do_not_win_a_shape():
+    rng = random.Random(0)
+    words = (b"".join(rng.choices(WORDS, k=2))[rng.randrange(4) :] for _ in range(30_000))
+    check_never_larger(b"".join(b"%s %d\n" % (b64encode(w), n) for n, w in enumerate(words)), 7)

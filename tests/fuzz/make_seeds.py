@@ -84,11 +84,11 @@ def standalone_seeds():
 def shaped_seeds():
     """A forged body's parts are stored, so that a change to it reaches what they hold."""
     rng = random.Random(0)
-    for stream_count, row_count in [(1, 0), (2, 1), (3, 2), (5, 4)] * 8 + [(20, 150)]:
-        forged, chunk = random_fields(rng, stream_count, row_count)
+    for column_count, row_count in [(1, 0), (2, 1), (3, 2), (5, 4)] * 8 + [(20, 150)]:
+        forged, chunk = random_fields(rng, column_count, row_count)
         yield decoder_seed(SHAPED, forged.finish(), len(chunk))
-    for stream_count in 1, 3, 9:
-        forged, chunk = random_rounds(rng, stream_count, [150, 20, 100])
+    for column_count in 1, 3, 9:
+        forged, chunk = random_rounds(rng, column_count, [150, 20, 100])
         yield decoder_seed(SHAPED, forged.finish(), len(chunk))
     for number in range(1, 5):
         for size, runs in (90, [(1, 0)]), (4200, [(1, [1, 2, 0]), (1, 7), (1, 2)]):
@@ -97,7 +97,7 @@ def shaped_seeds():
 
 
 def recipe_seeds():
-    for level, size in (0, 30), (2, 255), (4, 120):
+    for level, size in (0, 60), (1, 30), (3, 255), (5, 120):
         for sort, recipes in (0, TEXT_RECIPES), (0x80, BINARY_RECIPES):
             for recipe in recipes:
                 yield "shaped_round_trip", bytes([sort + level, size]) + recipe

@@ -29,7 +29,7 @@ def through_picture(number, picture, trim=0):
 
 
 @dataclass
-class Stream:
+class Column:
     """`count`, `entries` and `modes` override the head."""
 
     picture: bytes = b"0"
@@ -77,9 +77,9 @@ class Stream:
 
 @dataclass
 class FieldsBody:
-    """A piece is its stream's number and its tail. `cuts` comes between pieces and entries."""
+    """A piece is its column's number and its tail. `cuts` comes between pieces and entries."""
 
-    streams: list
+    columns: list
     fresh: list = field(default_factory=list)
     templates: list = field(default_factory=list)
     rows: bytes = b""
@@ -89,19 +89,19 @@ class FieldsBody:
 
     def text(self):
         mark = bytes([self.mark])
-        text = [mark, bytes([len(self.streams)]), *(stream.head() for stream in self.streams)]
+        text = [mark, bytes([len(self.columns)]), *(column.head() for column in self.columns)]
         text += [varint(len(self.rows)), bytes([len(self.templates), *map(len, self.templates)])]
         text.append(self.lead)
         for pieces in *self.templates, self.fresh:
             text += [mark + bytes([number ^ self.mark]) + tail for number, tail in pieces]
         text.append(self.cuts)
-        text += [mark + entry for stream in self.streams for entry in stream.dictionary]
+        text += [mark + entry for column in self.columns for entry in column.dictionary]
         return b"".join(text)
 
     def finish(self, part=stored, fill="1", text=None):
         text = self.text() if text is None else text
-        parts = [text, *(bytes(stream.symbols) for stream in self.streams), bytes(self.rows)]
-        raw = BitWriter().raw("".join(stream.raw.text for stream in self.streams))
+        parts = [text, *(bytes(column.symbols) for column in self.columns), bytes(self.rows)]
+        raw = BitWriter().raw("".join(column.raw.text for column in self.columns))
         raw_bytes = raw.finish(fill) if raw.text else b""
         return b"\0" + varint(len(text)) + b"".join(map(part, parts)) + raw_bytes
 
@@ -116,34 +116,34 @@ def random_picture(rng):
     return picture, rng.choice([0, 1, last_run - 1, last_run]) if picture.strip(b"0") else 0
 
 
-def random_stream(rng, number, count, modes=None):
+def random_column(rng, number, count, modes=None):
     """`modes` is whether it has a dictionary, its `from` and its `parent`."""
     choices = 3 if number > 1 else 2
     has_dictionary = rng.random() < 0.3
     origin, parent = rng.randrange(2 if has_dictionary else choices), rng.randrange(choices)
     has_dictionary, origin, parent = modes or (has_dictionary, origin, parent)
-    stream = Stream(origin=origin, parent=parent, distance=rng.randrange(1, max(number, 2)))
-    stream.bits = rng.randint(1, min(12, count.bit_length() + 3)) if parent else 1
+    column = Column(origin=origin, parent=parent, distance=rng.randrange(1, max(number, 2)))
+    column.bits = rng.randint(1, min(12, count.bit_length() + 3)) if parent else 1
     if has_dictionary:
         longest = rng.choice([3, 17, 40, 150])
         sizes = [rng.randrange(longest) for _ in range(rng.randint(1, min(count, 30)))]
-        stream.dictionary = [bytes(rng.choices(b"abcdefgh", k=size)) for size in sizes]
+        column.dictionary = [bytes(rng.choices(b"abcdefgh", k=size)) for size in sizes]
     else:
-        stream.picture, stream.trim = random_picture(rng)
-        stream.step = rng.choice([1, 1, 1, 0, 25, 1000, rng.getrandbits(64)])
-        stream.base = rng.choice([0, 0, 7, -300, signed(rng.getrandbits(64))])
-    return stream
+        column.picture, column.trim = random_picture(rng)
+        column.step = rng.choice([1, 1, 1, 0, 25, 1000, rng.getrandbits(64)])
+        column.base = rng.choice([0, 0, 7, -300, signed(rng.getrandbits(64))])
+    return column
 
 
-def random_fields(rng, stream_count, row_count, modes=None, longest_tail=20):
-    """A valid body, and its chunk. `modes` is for every stream but the first."""
+def random_fields(rng, column_count, row_count, modes=None, longest_tail=20):
+    """A valid body, and its chunk. `modes` is for every column but the first."""
 
     def pieces(numbers):
         return [
             (n, bytes(rng.choices(b" ,xyz\n", k=rng.randint(2, longest_tail)))) for n in numbers
         ]
 
-    numbers = range(1, stream_count + 1)
+    numbers = range(1, column_count + 1)
     templates = [pieces(numbers)] + [pieces(rng.choices(numbers, k=k)) for k in (1, 3, 9, 40)]
     body = FieldsBody([], [], templates, bytearray([0]), b"lead" * 20, rng.choice([0, 1, 200, 255]))
     sequence = templates[0].copy()
@@ -157,10 +157,10 @@ def random_fields(rng, stream_count, row_count, modes=None, longest_tail=20):
     body.fresh += (left := pieces(rng.choices(numbers, k=row_count)))
     sequence += left
     order = [number for number, _ in sequence]
-    body.streams = [
-        random_stream(rng, n, order.count(n), modes if n > 1 else None) for n in numbers
+    body.columns = [
+        random_column(rng, n, order.count(n), modes if n > 1 else None) for n in numbers
     ]
-    fields = random_values(rng, body.streams, order)
+    fields = random_values(rng, body.columns, order)
     chunk = body.lead + b"".join(f + tail for f, (_, tail) in zip(fields, sequence, strict=True))
     # The text may be only half as large again as the chunk.
     filler = b"." * max(0, 2 * len(body.text()) - 3 * len(chunk))
@@ -168,41 +168,41 @@ def random_fields(rng, stream_count, row_count, modes=None, longest_tail=20):
     return body, filler + chunk
 
 
-def random_rounds(rng, stream_count, lengths):
-    """Like random_fields, but the streams take turns. Each stretch starts with any of them."""
-    order = [*range(1, stream_count + 1)]
+def random_rounds(rng, column_count, lengths):
+    """Like random_fields, but the columns take turns. Each stretch starts with any of them."""
+    order = [*range(1, column_count + 1)]
     for length in lengths:
-        first = rng.randrange(stream_count)
-        order += [(first + turn) % stream_count + 1 for turn in range(length)]
-    streams = [random_stream(rng, n, order.count(n)) for n in range(1, stream_count + 1)]
-    body = FieldsBody(streams, [(number, b" <-> ") for number in order])
-    fields = list(random_values(rng, streams, order))
-    body.lead = b"." * 2 * sum(len(s.head()) + len(b".".join(s.dictionary)) + 4 for s in streams)
+        first = rng.randrange(column_count)
+        order += [(first + turn) % column_count + 1 for turn in range(length)]
+    columns = [random_column(rng, n, order.count(n)) for n in range(1, column_count + 1)]
+    body = FieldsBody(columns, [(number, b" <-> ") for number in order])
+    fields = list(random_values(rng, columns, order))
+    body.lead = b"." * 2 * sum(len(s.head()) + len(b".".join(s.dictionary)) + 4 for s in columns)
     return body, body.lead + b"".join(field + b" <-> " for field in fields)
 
 
-def random_values(rng, streams, order):
-    """Gives the streams their symbols, and yields the fields in order."""
+def random_values(rng, columns, order):
+    """Gives the columns their symbols, and yields the fields in order."""
     last, news, guesses = [0] * 256, [0] * 256, {}
     widths = [rng.choice([2, 5, 12, 30, 40, 64]) for _ in range(256)]
     for number in order:
-        stream = streams[number - 1]
-        stands_for = 0, last[number], last[number - stream.distance]
-        slot = number, stands_for[stream.parent] % 2**stream.bits
-        if news[number] < len(stream.dictionary):
+        column = columns[number - 1]
+        stands_for = 0, last[number], last[number - column.distance]
+        slot = number, stands_for[column.parent] % 2**column.bits
+        if news[number] < len(column.dictionary):
             value = news[number] = news[number] + 1
-            stream.symbols.append(NEW)
+            column.symbols.append(NEW)
         elif rng.random() < 0.3:
             value = guesses.get(slot) or last[number]
-            stream.symbols.append(SAME)
-        elif stream.dictionary:
-            value = rng.randint(1, len(stream.dictionary))
-            stream.differences(value - stands_for[stream.origin])
+            column.symbols.append(SAME)
+        elif column.dictionary:
+            value = rng.randint(1, len(column.dictionary))
+            column.differences(value - stands_for[column.origin])
         else:
             difference = rng.getrandbits(rng.randint(0, widths[number])) ^ -rng.getrandbits(1)
-            value = (stands_for[stream.origin] + stream.base + difference) % 2**64
-            stream.differences(difference)
+            value = (stands_for[column.origin] + column.base + difference) % 2**64
+            column.differences(difference)
         last[number] = value
-        if stream.parent:
+        if column.parent:
             guesses[slot] = value
-        yield stream.written(value)
+        yield column.written(value)

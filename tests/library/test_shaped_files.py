@@ -55,9 +55,9 @@ def test_every_writer_shapes_unless_told_not_to(write, options, kind, tmp_path):
     assert frame_kinds(packed) == [kind] and decompress(packed) == LOG
 
 
-def test_only_levels_5_to_9_shape():
+def test_only_levels_4_to_9_shape():
     shaping = [level for level in range(1, 10) if SHAPED in frame_kinds(compress(LOG, level))]
-    assert shaping == [5, 6, 7, 8, 9]
+    assert shaping == [4, 5, 6, 7, 8, 9]
 
 
 def test_threads_change_nothing():

@@ -166,4 +166,4 @@ def test_each_kind_pickles_for_another_process(tokenizer, tmp_path):
     """
     expected = [each.encode(f"the {END}", special=True) for each in kinds]
     assert run_python(program, tmp_path).strip() == str(expected)
-    assert b"_vocabulary" not in (tmp_path / "pickle").read_bytes()
+    assert b"bytepair._" not in (tmp_path / "pickle").read_bytes()

@@ -1,4 +1,4 @@
-"""Refusals that offer a command. Each offer keeps the user's options, and can be pasted."""
+"""Refusals that offer a command. Each offer can be pasted, and keeps the options that apply."""
 
 import os
 from collections.abc import Iterator

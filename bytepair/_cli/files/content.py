@@ -1,4 +1,4 @@
-"""What an input holds: its original if it is compressed, and otherwise its own bytes."""
+"""Reads an input. Its `format` tells the caller whether to take `original()` or `pieces()`."""
 
 import sys
 from collections.abc import Iterator

@@ -144,7 +144,7 @@ class Bench(Command, names="bench"):
     against: str | None = Option(
         "--against LIST", "Any of zstd,gzip,xz,bzip2. The default is zstd."
     )
-    no_shapes: bool = Option("--no-shapes", "Measure levels 5-9 without shaped frames.")
+    no_shapes: bool = Option("--no-shapes", "Measure levels 4-9 without shaped frames.")
     records: bool = Option(
         "--records", "Train on half of the lines, and compress the rest one by one."
     )

@@ -30,6 +30,7 @@ class Option(_AnyValue):  # type: ignore[misc]
     ) -> None:
         self.names = [word for word in usage.split() if word.startswith("-")]
         self.metavar = " ".join(usage.split()[len(self.names) :])
+        assert default == () or "..." not in self.metavar, "only a default of () collects values"
         self.default = default if self.metavar else False
         self.help, self.parse, self.spell = help, parse, spell
         self.hidden_in, self.for_tar = hidden_in.split(), for_tar
@@ -67,7 +68,8 @@ class Command(SimpleNamespace):
 
     def __init_subclass__(cls, names: str = "", module: str = "") -> None:
         rows = {field: row for field, row in vars(cls).items() if isinstance(row, Option)}
-        cls.names, cls.module, cls.options = names.split(), module or names, rows or cls.options
+        cls.names, cls.options = names.split(), rows or cls.options
+        cls.module = module or names.partition(" ")[0]
         cls._defaults = cls._defaults | {field: row.default for field, row in rows.items()}
         COMMANDS.update(dict.fromkeys(cls.names, cls))
 

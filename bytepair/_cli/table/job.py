@@ -60,7 +60,7 @@ class Job(Command):
     )
     no_shapes: bool = Option(
         "--no-shapes",
-        "At levels 5-9, write no shaped frames. Files are larger, and faster to read.",
+        "At levels 4-9, write no shaped frames. Files are larger, and faster to read.",
         hidden_in="d",
         for_tar=True,
     )

@@ -110,6 +110,20 @@ ALWAYS_INLINE uint32_t swap_bytes(uint32_t value)
     return SWAP_BYTES(32, value);
 }
 
+/* How many of the first bytes are alike, up to the limit. */
+ALWAYS_INLINE size_t common_length(const uint8_t *a, const uint8_t *b, size_t limit)
+{
+    size_t length = 0;
+    for (; length + 8 <= limit; length += 8) {
+        uint64_t difference = load64(a + length) ^ load64(b + length);
+        if (difference)
+            return length + lowest_set_bit_64(difference) / 8;
+    }
+    while (length < limit && a[length] == b[length])
+        length++;
+    return length;
+}
+
 /* For qsort. */
 static inline int by_uint64(const void *first, const void *second)
 {

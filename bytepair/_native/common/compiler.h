@@ -80,6 +80,25 @@ ALWAYS_INLINE unsigned count_set_bits(uint32_t value)
     return (unsigned)__builtin_popcount(value);
 }
 
+ALWAYS_INLINE unsigned count_set_bits_64(uint64_t value)
+{
+    return (unsigned)__builtin_popcountll(value);
+}
+
+/* The two halves of a 128-bit product, XORed. */
+ALWAYS_INLINE uint64_t folded_product(uint64_t a, uint64_t b)
+{
+#if defined(__SIZEOF_INT128__)
+    __extension__ unsigned __int128 product = (unsigned __int128)a * b;
+    return (uint64_t)product ^ (uint64_t)(product >> 64);
+#else
+    uint64_t a_low = (uint32_t)a, a_high = a >> 32, b_low = (uint32_t)b, b_high = b >> 32;
+    uint64_t middle = a_high * b_low + (a_low * b_low >> 32);
+    uint64_t carry = (a_low * b_high + (uint32_t)middle) >> 32;
+    return a * b ^ (a_high * b_high + (middle >> 32) + carry);
+#endif
+}
+
 /* Hints. They take integers, since the address may lie past the end of its buffer. */
 ALWAYS_INLINE void prefetch_for_reading(uintptr_t address)
 {

@@ -5,6 +5,46 @@
 
 enum { MIB = 1 << 20 };
 
+static const FieldsEffort quick = {
+    .string_sample = 4096,
+    .form_sample = 24,
+    .short_sample = {.size = 256, .candidates = 8},
+    .long_sample = {.size = 4096, .candidates = 3},
+    .bytes_per_dear_bit = 64,
+    .dictionary_percent = 95,
+    .long_number_bits = 20,
+};
+
+static const FieldsEffort steady = {
+    .string_sample = 8192,
+    .form_sample = 32,
+    .short_sample = {.size = 512, .candidates = 16},
+    .long_sample = {.size = 16384, .candidates = 4},
+    .bytes_per_dear_bit = 128,
+    .dictionary_percent = 110,
+    .long_number_bits = 12,
+};
+
+static const FieldsEffort careful = {
+    .string_sample = 16384,
+    .form_sample = 64,
+    .short_sample = {.size = 1024, .candidates = 32},
+    .long_sample = {.size = 32768, .candidates = 4},
+    .bytes_per_dear_bit = 256,
+    .dictionary_percent = 150,
+    .long_number_bits = 4,
+};
+
+static const FieldsEffort thorough = {
+    .string_sample = 32768,
+    .form_sample = 64,
+    .short_sample = {.size = 2048, .candidates = 32},
+    .long_sample = {.size = 32768, .candidates = 8},
+    .bytes_per_dear_bit = 1024,
+    .dictionary_percent = 150,
+    .long_number_bits = 4,
+};
+
 /* clang-format off */
 const Level levels[] = {
     [1] = {1 * MIB, 6,
@@ -13,24 +53,42 @@ const Level levels[] = {
            .classic = {MAX_CLASSIC_BLOCK / 2, {.sample_size = 4096, .closeness = 8}, .searches = false}},
     [3] = {1 * MIB, 6,
            .classic = {MAX_CLASSIC_BLOCK, {MAX_SAMPLE, .closeness = 15}, .searches = true}},
-    [4] = {1 * MIB, 40,
-           .wide = {.plans = 1, .max_parts = 8}},
-    [5] = {1 * MIB, 40,
+    [4] = {4 * MIB, 40,
+           .wide = {.plans = 1, .max_parts = 8},
+           .shapes = {&quick, .sure_percent_of_sample = 70, .sure_percent_of_stretch = 100,
+                      .parts = {.text_level = COPIES_LEVEL, .symbols_level = COPIES_LEVEL,
+                                .trial_level = COPIES_LEVEL,
+                                .pattern_percent = 30, .symbols_per_sampled = 64},
+                      .max_stride = 32}},
+    [5] = {4 * MIB, 40,
            .wide = {.share = 2, .plans = 1, .max_parts = 8},
-           .shapes = {.worth_trying = 102, .sure = 115, .max_stride = 32}},
-    [6] = {2 * MIB, 40,
+           .shapes = {&steady, .sure_percent_of_sample = 55, .sure_percent_of_stretch = 98,
+                      .parts = {.text_level = 4, .symbols_level = 4, .trial_level = COPIES_LEVEL,
+                                .pattern_percent = 22, .symbols_per_sampled = 32},
+                      .max_stride = 32}},
+    [6] = {4 * MIB, 40,
            .wide = {.share = 6, .plans = 2, .max_parts = MAX_PARTS},
-           .shapes = {.worth_trying = 102, .sure = 115, .max_stride = 32}},
+           .shapes = {&steady, .sure_percent_of_sample = 55, .sure_percent_of_stretch = 98,
+                      .parts = {.text_level = 5, .symbols_level = 5, .trial_level = 5,
+                                .pattern_percent = 18, .symbols_per_sampled = 16},
+                      .max_stride = 32}},
     [7] = {4 * MIB, 40,
            .wide = {.share = 9, .plans = 3, .max_parts = MAX_PARTS},
-           .shapes = {.worth_trying = 102, .sure = 115, .tries_both_scanners = true, .max_stride = 32}},
+           .shapes = {&careful, .sure_percent_of_sample = 55, .sure_percent_of_stretch = 98,
+                      .parts = {.text_level = 7, .symbols_level = 7, .trial_level = 5,
+                                .pattern_percent = 18, .symbols_per_sampled = 16},
+                      .tries_lines_in_tables = true, .max_stride = 32}},
     [8] = {8 * MIB, 40,
            .wide = {.share = 11, .reparses = 1, .plans = 4, .max_parts = MAX_PARTS},
-           .shapes = {.worth_trying = 97, .sure = 120, .tries_both_scanners = true, .max_stride = 240,
-                      .tries_bins_alone = true}},
+           .shapes = {&thorough, .sure_percent_of_sample = 30, .sure_percent_of_stretch = 82,
+                      .parts = {.text_level = 8, .symbols_level = 8, .trial_level = 5,
+                                .pattern_percent = 18, .symbols_per_sampled = 16},
+                      .tries_lines_in_tables = true, .max_stride = 240, .tries_bins_alone = true}},
     [9] = {8 * MIB, 40,
            .wide = {.share = 11, .reparses = 2, .slack = 4 * ONE_BIT, .plans = 6, .max_parts = MAX_PARTS},
-           .shapes = {.worth_trying = 97, .sure = 120, .tries_both_scanners = true, .max_stride = 240,
-                      .tries_bins_alone = true}},
+           .shapes = {&thorough, .sure_percent_of_sample = 30, .sure_percent_of_stretch = 82,
+                      .parts = {.text_level = 9, .symbols_level = 9, .trial_level = 5,
+                                .pattern_percent = 18, .symbols_per_sampled = 16},
+                      .tries_lines_in_tables = true, .max_stride = 240, .tries_bins_alone = true}},
 };
 /* clang-format on */

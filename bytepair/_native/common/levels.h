@@ -8,6 +8,7 @@ enum { FIRST_LEVEL = 1, LAST_LEVEL = 9 };
 
 /* Levels whose way of coding the others borrow, for a trial or for a part. */
 enum {
+    COPIES_LEVEL = 0, /* no user's: a wide body with no rules */
     QUICK_CLASSIC_LEVEL = 2,
     LAST_CLASSIC_LEVEL = 3,
     ONE_PASS_LEVEL = 4,
@@ -39,11 +40,39 @@ typedef struct {
     unsigned max_parts; /* groups, and contexts */
 } WideEffort;
 
+/* The levels whose wide bodies code the parts of a shaped frame. */
 typedef struct {
-    /* The size of a plain sample, in percent of the shaped one, above which the whole chunk is
-     * worth shaping, and above which it need not be coded plain as well. 0 for no shapes. */
-    unsigned worth_trying, sure;
-    bool tries_both_scanners;
+    unsigned text_level, symbols_level;
+    /* Symbols get a wide body only if this share of a sample lies in patterns, and if that sample
+     * then comes out well at the trial level. */
+    unsigned pattern_percent, trial_level;
+    unsigned symbols_per_sampled;
+} PartsEffort;
+
+typedef struct {
+    unsigned size;       /* in fields */
+    unsigned candidates; /* other columns that are tried as a parent or an origin */
+} SampleEffort;
+
+typedef struct {
+    unsigned string_sample; /* a key's strings that are looked at to see whether they repeat */
+    unsigned form_sample;   /* a column's fields that choose the form of its numbers; at most 64 */
+    /* Every column is planned on the first. It is planned again on the second if it would cost a
+     * bit for each so many bytes of the chunk. */
+    SampleEffort short_sample, long_sample;
+    unsigned bytes_per_dear_bit;
+    /* Numbers are tried as a dictionary if its estimate is under this share of their cost, or if
+     * they cost more than so many bits each. */
+    unsigned dictionary_percent, long_number_bits;
+} FieldsEffort;
+
+typedef struct {
+    const FieldsEffort *fields;
+    PartsEffort parts;
+    /* A chunk is not coded plain as well if its shaped body is under the first share of a plain
+     * one, as judged by a sample, or else under the second, as judged by a long stretch. */
+    unsigned sure_percent_of_sample, sure_percent_of_stretch;
+    bool tries_lines_in_tables;
     unsigned max_stride;   /* of an array in binary data */
     bool tries_bins_alone; /* in binary data with no machine code and no arrays */
 } ShapesEffort;

@@ -200,6 +200,40 @@ KERNEL_INLINE uint32_t matching_bytes(const uint8_t *bytes, uint8_t mask, uint8_
     return (uint32_t)_mm256_movemask_epi8(_mm256_cmpeq_epi8(masked, _mm256_set1_epi8((char)value)));
 }
 
+KERNEL_INLINE uint32_t bytes_within(const uint8_t *bytes, uint8_t low, uint8_t high)
+{
+    /* The range is moved to the bottom of the signed bytes, so that one comparison finds it. */
+    __m256i moved = _mm256_add_epi8(_mm256_loadu_si256((const void *)bytes),
+                                    _mm256_set1_epi8((char)(128 - low)));
+    __m256i bound = _mm256_set1_epi8((char)(high - low - 127));
+    return (uint32_t)_mm256_movemask_epi8(_mm256_cmpgt_epi8(bound, moved));
+}
+
+KERNEL_INLINE uint32_t differing_bytes(const uint8_t *a, const uint8_t *b)
+{
+    return ~(uint32_t)_mm256_movemask_epi8(_mm256_cmpeq_epi8(_mm256_loadu_si256((const void *)a),
+                                                             _mm256_loadu_si256((const void *)b)));
+}
+
+KERNEL_INLINE uint64_t number_from_digits(const uint8_t *bytes, const uint8_t *places)
+{
+    __m256i order = _mm256_loadu_si256((const void *)places);
+    __m256i first = _mm256_broadcastsi128_si256(_mm_loadu_si128((const void *)bytes));
+    __m256i second = _mm256_broadcastsi128_si256(_mm_loadu_si128((const void *)(bytes + 16)));
+    __m256i digits =
+        _mm256_blendv_epi8(_mm256_shuffle_epi8(first, order), _mm256_shuffle_epi8(second, order),
+                           _mm256_slli_epi16(order, 3)) &
+        _mm256_set1_epi8(15);
+    __m256i twos = _mm256_maddubs_epi16(digits, _mm256_set1_epi16(1 << 8 | 10));
+    __m256i fours = _mm256_madd_epi16(twos, _mm256_set1_epi32(1 << 16 | 100));
+    __m128i packed =
+        _mm_packus_epi32(_mm256_castsi256_si128(fours), _mm256_extracti128_si256(fours, 1));
+    __m128i eights = _mm_madd_epi16(packed, _mm_set1_epi32(1 << 16 | 10000));
+    uint64_t high = (uint64_t)_mm_cvtsi128_si64(eights), eight_digits = 100000000;
+    return ((uint32_t)high * eight_digits + (high >> 32)) * eight_digits +
+           (uint32_t)_mm_extract_epi32(eights, 2);
+}
+
 KERNEL_INLINE Vector multiply_halves(Vector vector, uint16_t factor, bool keeps_high)
 {
     __m256i factors = _mm256_set1_epi16((short)factor);

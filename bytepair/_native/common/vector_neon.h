@@ -147,14 +147,49 @@ KERNEL_INLINE void store_pairs(uint8_t *to, size_t stride, Vector first, Vector 
     vst1_u8(to + 3 * stride, vget_high_u8(high));
 }
 
-KERNEL_INLINE uint32_t matching_bytes(const uint8_t *bytes, uint8_t mask, uint8_t value)
+/* A bit for each of 32 bytes, which are all ones or all zeros. */
+KERNEL_INLINE uint32_t bits_of_bytes(uint8x16_t first, uint8x16_t second)
 {
     const uint8x16_t weights = vreinterpretq_u8_u64(vdupq_n_u64(UINT64_C(0x8040201008040201)));
-    uint8x16_t first = vceqq_u8(vld1q_u8(bytes) & mask, vdupq_n_u8(value)) & weights;
-    uint8x16_t second = vceqq_u8(vld1q_u8(bytes + 16) & mask, vdupq_n_u8(value)) & weights;
-    uint8x16_t sums = vpaddq_u8(first, second);
+    uint8x16_t sums = vpaddq_u8(first & weights, second & weights);
     sums = vpaddq_u8(sums, sums);
     return vgetq_lane_u32(vreinterpretq_u32_u8(vpaddq_u8(sums, sums)), 0);
+}
+
+KERNEL_INLINE uint32_t matching_bytes(const uint8_t *bytes, uint8_t mask, uint8_t value)
+{
+    return bits_of_bytes(vceqq_u8(vld1q_u8(bytes) & mask, vdupq_n_u8(value)),
+                         vceqq_u8(vld1q_u8(bytes + 16) & mask, vdupq_n_u8(value)));
+}
+
+KERNEL_INLINE uint32_t bytes_within(const uint8_t *bytes, uint8_t low, uint8_t high)
+{
+    uint8x16_t width = vdupq_n_u8((uint8_t)(high - low));
+    return bits_of_bytes(vcleq_u8(vld1q_u8(bytes) - low, width),
+                         vcleq_u8(vld1q_u8(bytes + 16) - low, width));
+}
+
+KERNEL_INLINE uint32_t differing_bytes(const uint8_t *a, const uint8_t *b)
+{
+    return ~bits_of_bytes(vceqq_u8(vld1q_u8(a), vld1q_u8(b)),
+                          vceqq_u8(vld1q_u8(a + 16), vld1q_u8(b + 16)));
+}
+
+/* Sixteen digits, as two numbers of eight. */
+KERNEL_INLINE uint64x2_t eights_of(uint8x16_t digits)
+{
+    uint16x8_t twos = vpaddlq_u8(digits * vreinterpretq_u8_u16(vdupq_n_u16(1 << 8 | 10)));
+    uint32x4_t fours = vpaddlq_u16(twos * vreinterpretq_u16_u32(vdupq_n_u32(1 << 16 | 100)));
+    return vpaddlq_u32(fours * (Vector){10000, 1, 10000, 1});
+}
+
+KERNEL_INLINE uint64_t number_from_digits(const uint8_t *bytes, const uint8_t *places)
+{
+    uint8x16x2_t table = {{vld1q_u8(bytes) & 15, vld1q_u8(bytes + 16) & 15}};
+    uint64x2_t high = eights_of(vqtbl2q_u8(table, vld1q_u8(places)));
+    uint64x2_t low = eights_of(vqtbl2q_u8(table, vld1q_u8(places + 16)));
+    const uint64_t eight_digits = 100000000;
+    return (high[0] * eight_digits + high[1]) * eight_digits + low[0];
 }
 
 KERNEL_INLINE Vector multiply_halves(Vector vector, uint16_t factor, bool keeps_high)

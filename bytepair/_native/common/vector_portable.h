@@ -168,18 +168,62 @@ KERNEL_INLINE void store_pairs(uint8_t *to, size_t stride, Vector first, Vector 
     }
 }
 
+/* Bit i is the top bit of byte i. */
+KERNEL_INLINE uint32_t top_bits_of(uint64_t word)
+{
+    return (uint32_t)((word >> 7 & EVERY_BYTE(1)) * UINT64_C(0x0102040810204080) >> 56);
+}
+
+KERNEL_INLINE uint32_t nonzero_bytes_of(uint64_t word)
+{
+    return top_bits_of(((word & EVERY_BYTE(0x7F)) + EVERY_BYTE(0x7F)) | word);
+}
+
 /* Bit i is set if (bytes[i] & mask) == value, for 32 bytes. */
 KERNEL_INLINE uint32_t matching_bytes(const uint8_t *bytes, uint8_t mask, uint8_t value)
 {
-    const uint64_t ones = EVERY_BYTE(1), low_sevens = EVERY_BYTE(0x7F);
+    uint32_t others = 0;
+    UNROLLED
+    for (unsigned at = 0; at < 32; at += 8)
+        others |= nonzero_bytes_of((load64(bytes + at) & EVERY_BYTE(mask)) ^ EVERY_BYTE(value))
+                  << at;
+    return ~others;
+}
+
+/* Bit i is set if low <= bytes[i] <= high, for 32 bytes. Both bounds are below 128. */
+KERNEL_INLINE uint32_t bytes_within(const uint8_t *bytes, uint8_t low, uint8_t high)
+{
     uint32_t matches = 0;
     UNROLLED
     for (unsigned at = 0; at < 32; at += 8) {
-        uint64_t differences = (load64(bytes + at) & mask * ones) ^ value * ones;
-        uint64_t zeros = ~(((differences & low_sevens) + low_sevens) | differences) >> 7 & ones;
-        matches |= (uint32_t)(zeros * UINT64_C(0x0102040810204080) >> 56) << at;
+        uint64_t word = load64(bytes + at), sevens = word & EVERY_BYTE(0x7F);
+        uint64_t tops = (sevens + EVERY_BYTE(0x80 - low)) & ~(sevens + EVERY_BYTE(0x7F - high));
+        matches |= top_bits_of(tops & ~word) << at;
     }
     return matches;
+}
+
+/* Bit i is set if a[i] != b[i], for 32 bytes. */
+KERNEL_INLINE uint32_t differing_bytes(const uint8_t *a, const uint8_t *b)
+{
+    uint32_t differences = 0;
+    UNROLLED
+    for (unsigned at = 0; at < 32; at += 8)
+        differences |= nonzero_bytes_of(load64(a + at) ^ load64(b + at)) << at;
+    return differences;
+}
+
+/* The number, modulo 2**64, whose 24 decimal digits are at these places among 32 bytes. A place of
+ * 128 stands for a 0, as do the last 8 of the 32 places. */
+KERNEL_INLINE uint64_t number_from_digits(const uint8_t *bytes, const uint8_t *places)
+{
+    size_t at = 0;
+    while (at < 16 && load64(places + at) == EVERY_BYTE(128))
+        at += 8;
+    uint64_t number = 0;
+    for (; at < 24; at++)
+        number = 10 * number + (places[at] < 32 ? bytes[places[at] % 32] - (unsigned)'0' : 0);
+    return number;
 }
 
 /* Multiplies each half of each lane, and keeps the high or the low 16 bits of the product. This is

@@ -96,9 +96,10 @@ static Status coded_size(Workspace *workspace, const uint8_t *sample, size_t siz
                          uint8_t *buffer, uint64_t *total)
 {
     Sink sink = {buffer, buffer + 2 * size};
+    PartsEffort effort = binary_parts_at(QUICK_ROUNDS_LEVEL);
     for (size_t at = 0; at < size; at += size / parts)
-        TRY(put_part(workspace, QUICK_ROUNDS_LEVEL, parts > 1 ? SYMBOL_CONTENT : TEXT_CONTENT,
-                     sample + at, size / parts, &sink));
+        TRY(put_part(workspace, &effort, parts > 1 ? SYMBOL_CONTENT : TEXT_CONTENT, sample + at,
+                     size / parts, &sink));
     *total = (uint64_t)(sink.next - buffer);
     return OK;
 }

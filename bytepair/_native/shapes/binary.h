@@ -20,6 +20,13 @@ typedef struct {
     uint64_t split_size, plain_size;
 } Arrays;
 
+/* All the parts of binary data are coded at one level. */
+static inline PartsEffort binary_parts_at(unsigned level)
+{
+    return (PartsEffort){level, level, .pattern_percent = 18, .trial_level = QUICK_ROUNDS_LEVEL,
+                         .symbols_per_sampled = 16};
+}
+
 /* Finds the arrays that are smaller as planes. */
 Status find_arrays(Workspace *workspace, unsigned max_stride, const uint8_t *in, size_t size,
                    Arrays *arrays);

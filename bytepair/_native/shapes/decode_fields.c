@@ -6,11 +6,11 @@ typedef struct {
     size_t fields, entries, guesses, rows, marks;
 } Totals;
 
-static void lay_out_picture(Stream *stream)
+static void lay_out_picture(ColumnReader *column)
 {
-    const Picture *picture = &stream->head.picture;
+    const Picture *picture = &column->head.picture;
     for (unsigned from_end = 0; from_end < MAX_NUMBER_SIZE; from_end++) {
-        Word *word = &stream->words[from_end / 4];
+        Word *word = &column->words[from_end / 4];
         unsigned place = 3 - from_end % 4;
         if (place == 3)
             *word = (Word){0};
@@ -26,9 +26,9 @@ static void lay_out_picture(Stream *stream)
     }
 }
 
-static Status get_number_form(Source *header, Stream *stream)
+static Status get_number_form(Source *header, ColumnReader *column)
 {
-    StreamHead *head = &stream->head;
+    ColumnHead *head = &column->head;
     TRY(get_varint(header, &head->base));
     head->base = head->base >> 1 ^ -(head->base & 1);
     TRY(get_varint(header, &head->step));
@@ -38,20 +38,21 @@ static Status get_number_form(Source *header, Stream *stream)
     const uint8_t *text;
     TRY(take_bytes(header, head->picture.size, &text));
     memcpy(head->picture.text, text, head->picture.size);
-    REQUIRE(count_digits(&head->picture, &stream->digits), BAD_TABLE);
-    lay_out_picture(stream);
+    REQUIRE(count_digits(&head->picture, &column->digits), BAD_TABLE);
+    lay_out_picture(column);
     return OK;
 }
 
-static Status get_stream_head(Source *header, unsigned number, size_t max_fields, Stream *stream)
+static Status get_column_head(Source *header, unsigned number, size_t max_fields,
+                              ColumnReader *column)
 {
-    StreamHead *head = &stream->head;
+    ColumnHead *head = &column->head;
     size_t count, entries, distance = 0;
     uint8_t mode;
     TRY(get_count(header, 1, max_fields, &count));
     TRY(get_count(header, 0, count, &entries));
     TRY(get_byte(header, &mode));
-    *head = (StreamHead){.count = (uint32_t)count,
+    *head = (ColumnHead){.count = (uint32_t)count,
                          .entries = (uint32_t)entries,
                          .from = mode & ORIGIN_MASK,
                          .parent = mode >> PARENT_SHIFT & ORIGIN_MASK};
@@ -64,7 +65,7 @@ static Status get_stream_head(Source *header, unsigned number, size_t max_fields
     if (has_link(head))
         TRY(get_count(header, 1, number - 1, &distance));
     head->link = number - (unsigned)distance;
-    return entries ? OK : get_number_form(header, stream);
+    return entries ? OK : get_number_form(header, column);
 }
 
 static Status get_templates(FieldsDecoder *decoder, Source *header)
@@ -90,12 +91,12 @@ static Status get_header(FieldsDecoder *decoder, Source *header, size_t max_fiel
     TRY(get_byte(header, &decoder->mark));
     TRY(get_byte(header, &count));
     REQUIRE(count > 0, BAD_COUNT);
-    decoder->stream_count = count;
+    decoder->column_count = count;
     decoder->has_links = false;
-    for (unsigned number = 1; number <= decoder->stream_count; number++) {
-        const StreamHead *head = &decoder->streams[number].head;
-        TRY(get_stream_head(header, number, max_fields - totals->fields,
-                            &decoder->streams[number]));
+    for (unsigned number = 1; number <= decoder->column_count; number++) {
+        const ColumnHead *head = &decoder->columns[number].head;
+        TRY(get_column_head(header, number, max_fields - totals->fields,
+                            &decoder->columns[number]));
         totals->fields += head->count;
         totals->entries += head->entries;
         totals->guesses += guess_count_of(head);
@@ -116,36 +117,36 @@ static Status find_pieces(FieldsDecoder *decoder, const ShapesKernel *kernel, si
     REQUIRE(count <= totals->marks && count >= totals->entries + decoder->next_fresh, BAD_COUNT);
     decoder->piece_count = (uint32_t)(count - totals->entries);
     REQUIRE(decoder->piece_count <= totals->fields, BAD_COUNT);
-    /* A mark follows the text, so a piece without its second byte names stream 0. */
+    /* A mark follows the text, so a piece without its second byte names column 0. */
     const uint8_t *second_bytes = decoder->text + 1, mark = decoder->mark;
     const uint32_t *marks = decoder->marks;
-    uint8_t *numbers = decoder->piece_streams, highest = 0;
+    uint8_t *numbers = decoder->piece_columns, highest = 0;
     for (size_t piece = 0, end = decoder->piece_count; piece < end; piece++) {
         uint8_t number = numbers[piece] = second_bytes[marks[piece]] ^ mark;
         highest = MAX(highest, (uint8_t)(number - 1));
     }
-    REQUIRE(highest < decoder->stream_count, BAD_REFERENCE);
+    REQUIRE(highest < decoder->column_count, BAD_REFERENCE);
     decoder->marks[count] = decoder->text_size;
     return OK;
 }
 
 /* Reads the symbols and the rows into `bytes`, and copies the raw bits after them. */
-static Status get_streams(Workspace *workspace, FieldsDecoder *decoder, Source body,
+static Status get_columns(Workspace *workspace, FieldsDecoder *decoder, Source body,
                           size_t row_count, uint8_t *bytes, uint64_t *guesses)
 {
     const ShapesKernel *kernel = shapes_kernel_for(workspace->instruction_set);
     uint64_t raw_bits = 0;
     uint32_t entry = decoder->piece_count;
-    for (unsigned number = 1; number <= decoder->stream_count; number++) {
-        Stream *stream = &decoder->streams[number];
-        const StreamHead *head = &stream->head;
-        stream->symbols = bytes;
-        stream->fields_left = head->count;
-        stream->first_entry = entry;
-        stream->raw_position = raw_bits;
-        stream->last_value = 0;
-        stream->entries_used = 0;
-        stream->guesses = guesses;
+    for (unsigned number = 1; number <= decoder->column_count; number++) {
+        ColumnReader *column = &decoder->columns[number];
+        const ColumnHead *head = &column->head;
+        column->symbols = bytes;
+        column->fields_left = head->count;
+        column->first_entry = entry;
+        column->raw_position = raw_bits;
+        column->last_value = 0;
+        column->entries_used = 0;
+        column->guesses = guesses;
         uint32_t news;
         TRY(get_part(workspace, &decoder->order0, &body, (Sink){bytes, bytes + head->count}));
         TRY(kernel->survey_symbols(bytes, head->count, &raw_bits, &news));
@@ -184,8 +185,8 @@ static Status write_chunk(FieldsDecoder *decoder, const ShapesKernel *kernel, co
     size_t lead_size = (size_t)(decoder->text + decoder->marks[0] - lead);
     REQUIRE(put_bytes(sink, lead, lead_size) == OK, TOO_LONG);
     TRY(kernel->write_fields(decoder, sink));
-    for (unsigned number = 1; number <= decoder->stream_count; number++)
-        REQUIRE(decoder->streams[number].fields_left == 0, LEFTOVER);
+    for (unsigned number = 1; number <= decoder->column_count; number++)
+        REQUIRE(decoder->columns[number].fields_left == 0, LEFTOVER);
     REQUIRE(sink->next == sink->end, TOO_SHORT);
     return OK;
 }
@@ -196,7 +197,7 @@ Status decode_fields(Workspace *workspace, Source body, Sink *sink)
     size_t size = (size_t)(sink->end - sink->next), text_size;
     TRY(get_count(&body, 1, max_text_for(size), &text_size));
     size_t rendered_room =
-        MIN(RENDERED_ROOM, (max_fields_for(size) + 16 * MAX_STREAMS) * MAX_NUMBER_SIZE + OVERSHOOT);
+        MIN(RENDERED_ROOM, (max_fields_for(size) + 16 * MAX_COLUMNS) * MAX_NUMBER_SIZE + OVERSHOOT);
     FieldsDecoder *decoder = reserve_scratch(
         &workspace->shaped_text, sizeof(FieldsDecoder) + text_size + OVERSHOOT + rendered_room);
     REQUIRE(decoder, NO_MEMORY);
@@ -210,16 +211,16 @@ Status decode_fields(Workspace *workspace, Source body, Sink *sink)
     memset(text + text_size, decoder->mark, OVERSHOOT / 2);
 
     size_t guess_bytes = totals.guesses * sizeof(uint64_t), mark_room = totals.marks + OVERSHOOT;
-    /* A stream's number for each piece, a symbol for each field, the rows and the raw bits. */
+    /* A column's number for each piece, a symbol for each field, the rows and the raw bits. */
     size_t byte_room = 2 * totals.fields + totals.rows + (size_t)(body.end - body.next) + OVERSHOOT;
     uint64_t *guesses = reserve_scratch(&workspace->shaped_rest,
                                         guess_bytes + mark_room * sizeof(uint32_t) + byte_room);
     REQUIRE(guesses, NO_MEMORY);
     memset(guesses, 0, guess_bytes);
     decoder->marks = (uint32_t *)(guesses + totals.guesses);
-    decoder->piece_streams = (uint8_t *)(decoder->marks + mark_room);
+    decoder->piece_columns = (uint8_t *)(decoder->marks + mark_room);
     TRY(find_pieces(decoder, kernel, (size_t)(header.next - text), &totals));
-    TRY(get_streams(workspace, decoder, body, totals.rows, decoder->piece_streams + totals.fields,
+    TRY(get_columns(workspace, decoder, body, totals.rows, decoder->piece_columns + totals.fields,
                     guesses));
     tabulate_symbols(decoder);
     return write_chunk(decoder, kernel, header.next, sink);

@@ -4,19 +4,19 @@
 
 #include "format.h"
 
-/* Between the places of two streams. It takes what vectors overshoot, and the later stream's last
+/* Between the places of two columns. It takes what vectors overshoot, and the later column's last
  * value of the block before. */
-enum { STREAM_GAP = 8 };
+enum { COLUMN_GAP = 8 };
 
 /* Fields are decoded a block at a time, so that its arrays stay in the caches. The last row may
  * overrun a block. */
-enum { MAX_BLOCK = 16384, BLOCK_ROOM = MAX_BLOCK + 256 + (MAX_STREAMS + 1) * STREAM_GAP + 32 };
+enum { MAX_BLOCK = 16384, BLOCK_ROOM = MAX_BLOCK + 256 + (MAX_COLUMNS + 1) * COLUMN_GAP + 32 };
 
 /* Copies have fixed sizes, and may read and write this far past their bytes. */
 enum { OVERSHOOT = 64 };
 
-/* Each stream's rendered numbers are rounded up to whole vectors. */
-enum { RENDERED_ROOM = (BLOCK_ROOM + 16 * MAX_STREAMS) * MAX_NUMBER_SIZE + OVERSHOOT };
+/* Each column's rendered numbers are rounded up to whole vectors. */
+enum { RENDERED_ROOM = (BLOCK_ROOM + 16 * MAX_COLUMNS) * MAX_NUMBER_SIZE + OVERSHOOT };
 
 /* Four bytes of a number's text, of which `digits` come from the number. */
 typedef struct {
@@ -26,7 +26,7 @@ typedef struct {
 } Word;
 
 typedef struct {
-    StreamHead head;
+    ColumnHead head;
     const uint8_t *symbols; /* the next */
     uint32_t fields_left, first_entry, entries_used;
     uint64_t raw_position, last_value, *guesses;
@@ -35,7 +35,7 @@ typedef struct {
     DigitCounts digits;
     /* In the block: its first place, and its number of fields. */
     uint32_t first, size;
-} Stream;
+} ColumnReader;
 
 typedef struct {
     uint16_t base;
@@ -57,28 +57,28 @@ typedef struct {
     uint32_t text_size, rendered_at;
     /* Of the pieces, then of the dictionaries' entries, then the end of the text. */
     uint32_t *marks, piece_count;
-    uint8_t mark, *piece_streams; /* the number of each piece's stream */
+    uint8_t mark, *piece_columns; /* the number of each piece's column */
     const uint8_t *next_row, *rows_end, *raw_bits;
     uint32_t template_count, template_starts[MAX_TEMPLATES + 1], next_fresh;
-    unsigned stream_count;
+    unsigned column_count;
     bool has_links;
-    /* By the stream's number: the place of its next field, and its link or else itself. */
-    uint32_t cursors[MAX_STREAMS + 1];
-    uint8_t links[MAX_STREAMS + 1];
-    Stream streams[MAX_STREAMS + 1];
+    /* By the column's number: the place of its next field, and its link or else itself. */
+    uint32_t cursors[MAX_COLUMNS + 1];
+    uint8_t links[MAX_COLUMNS + 1];
+    ColumnReader columns[MAX_COLUMNS + 1];
     /* By symbol: the least magnitude, with its bits flipped if it is negative; its raw bits. */
     uint64_t least_deltas[256];
     uint8_t raw_widths[256];
 
-    /* The block. In the order of the output: each field's stream, piece and place. */
-    uint8_t field_streams[BLOCK_ROOM];
+    /* The block. In the order of the output: each field's column, piece and place. */
+    uint8_t field_columns[BLOCK_ROOM];
     uint32_t field_count, pieces[BLOCK_ROOM], places[BLOCK_ROOM];
-    /* By place, where each stream's fields are together. `linked` is the place after that of the
-     * linked stream's latest field. */
+    /* By place, where each column's fields are together. `linked` is the place after that of the
+     * linked column's latest field. */
     uint32_t linked[BLOCK_ROOM];
     uint64_t values[BLOCK_ROOM];
     Span spans[BLOCK_ROOM];
-    /* For one stream at a time. `changes` has a value for each run of equal ones. `picks` lists the
+    /* For one column at a time. `changes` has a value for each run of equal ones. `picks` lists the
      * fields with raw bits in step 2, and gives each field its run in step 3. */
     uint64_t magnitudes[BLOCK_ROOM], changes[BLOCK_ROOM];
     uint32_t picks[BLOCK_ROOM], rests[BLOCK_ROOM], starts[BLOCK_ROOM], ends[BLOCK_ROOM];
@@ -96,7 +96,7 @@ typedef struct {
 /* The hot loops, for one instruction set. All give the same results. */
 typedef struct {
     Status (*decode_order0)(Order0Tables *, const uint8_t *in, size_t size, Sink);
-    /* Checks a stream's symbols, and adds up their raw bits and NEWs. */
+    /* Checks a column's symbols, and adds up their raw bits and NEWs. */
     Status (*survey_symbols)(const uint8_t *, size_t count, uint64_t *raw_bits, uint32_t *news);
     /* Lists the places of the mark from `start` on, and may write 32 past `max_count`. */
     size_t (*find_marks)(const FieldsDecoder *, size_t start, size_t max_count);

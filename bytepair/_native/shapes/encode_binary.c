@@ -35,7 +35,8 @@ static Status put_sized_part(const BinaryEncoder *encoder, Content content, cons
 {
     if (size)
         TRY(put_varint(sink, size));
-    return put_part(encoder->workspace, encoder->level, content, bytes, size, sink);
+    PartsEffort effort = binary_parts_at(encoder->level);
+    return put_part(encoder->workspace, &effort, content, bytes, size, sink);
 }
 
 static Status put_layout(const BinaryEncoder *encoder, Sink *sink)

@@ -8,9 +8,7 @@ uint8_t *take_sample(const uint8_t *in, size_t count, size_t row_size, size_t wa
     uint8_t *sample = NEW_ARRAY(uint8_t, wanted * row_size);
     for (size_t place = 0; sample && place < places; place++) {
         size_t first = wanted * place / places, end = wanted * (place + 1) / places;
-        /* Even spacing could lock on to a period in the data. */
-        uint64_t jittered = 256 * place + (128 + 158 * place) % 256;
-        size_t skipped = (size_t)((count - wanted) * jittered / (256 * places));
+        size_t skipped = spread_place(count - wanted, place, places);
         memcpy(sample + first * row_size, in + (first + skipped) * row_size,
                (end - first) * row_size);
     }
@@ -35,7 +33,7 @@ typedef struct {
     size_t size;
 } Coding;
 
-enum { ORDER0_LEVEL = 0 }; /* any other is that of a wide part */
+enum { ORDER0_LEVEL = LAST_LEVEL + 1 }; /* any other is that of a wide part */
 
 static Status try_coding(Workspace *workspace, unsigned level, const uint8_t *in, size_t size,
                          Coding *coding)
@@ -52,9 +50,9 @@ static Status try_coding(Workspace *workspace, unsigned level, const uint8_t *in
  * `point` is the arithmetic code of the symbols so far, the latest first. If they are independent
  * it is spread evenly, and 6% of the points fall in a cell that has been visited. Patterns bring
  * it back to the same cells. Each visit counts by what its symbol costs. */
-static Status find_patterns(const uint8_t *in, size_t size, bool *found)
+static Status find_patterns(const uint8_t *in, size_t size, unsigned least_percent, bool *found)
 {
-    enum { CELLS_PER_SYMBOL = 8, LEAST_PERCENT = 18 };
+    enum { CELLS_PER_SYMBOL = 8 };
     uint32_t counts[256] = {0};
     for (size_t at = 0; at < size; at++)
         counts[in[at]]++;
@@ -77,31 +75,44 @@ static Status find_patterns(const uint8_t *in, size_t size, bool *found)
         *cell = true;
     }
     free(is_visited);
-    *found = 100 * revisits > LEAST_PERCENT * (uint64_t)entropy_of(counts);
+    *found = 100 * revisits > least_percent * (uint64_t)entropy_of(counts);
     return OK;
 }
 
 /* Symbols are worth a wide part only if one is near order 0 on a sample. */
-static Status try_symbols(Workspace *workspace, unsigned level, const uint8_t *in, size_t size,
-                          Coding *order0, Coding *wide)
+static Status try_symbols(Workspace *workspace, const PartsEffort *effort, const uint8_t *in,
+                          size_t size, Coding *order0, Coding *wide)
 {
-    enum { MIN_WORTHWHILE = 100, MIN_SAMPLE_SIZE = 8192, NEAR_PERCENT = 103 };
-    size_t sample_size = MIN(size, MIN_SAMPLE_SIZE + size / 16);
+    enum { MIN_WORTHWHILE = 100, SAMPLES_IN_LEAST = 128 << 10, NEAR_PERCENT = 103 };
+    size_t sample_size = MIN(size, (SAMPLES_IN_LEAST + size) / effort->symbols_per_sampled);
     const uint8_t *sample = in + (size - sample_size) / 2;
-    TRY(try_coding(workspace, ORDER0_LEVEL, sample, sample_size, order0));
-    bool has_patterns = false, is_near = false;
+    TRY(try_coding(workspace, ORDER0_LEVEL, in, size, order0));
+    bool has_patterns = false;
     if (order0->size >= MIN_WORTHWHILE)
-        TRY(find_patterns(sample, sample_size, &has_patterns));
-    if (has_patterns) {
-        TRY(try_coding(workspace, QUICK_ROUNDS_LEVEL, sample, sample_size, wide));
-        is_near = wide->size * 100 <= order0->size * NEAR_PERCENT;
-    }
-    if (sample_size < size)
-        TRY(try_coding(workspace, ORDER0_LEVEL, in, size, order0));
-    if (!is_near)
+        TRY(find_patterns(sample, sample_size, effort->pattern_percent, &has_patterns));
+    if (!has_patterns)
+        return OK;
+    TRY(try_coding(workspace, ORDER0_LEVEL, sample, sample_size, wide));
+    size_t sample_at_order0 = wide->size;
+    TRY(try_coding(workspace, effort->trial_level, sample, sample_size, wide));
+    if (wide->size * 100 > sample_at_order0 * NEAR_PERCENT)
         wide->size = size;
-    else if (sample_size < size || level > QUICK_ROUNDS_LEVEL)
-        TRY(try_coding(workspace, level, in, size, wide));
+    else if (sample_size < size || effort->symbols_level != effort->trial_level)
+        TRY(try_coding(workspace, effort->symbols_level, in, size, wide));
+    return OK;
+}
+
+/* On a text such as a counter, COPYs alone beat every search for rules. A short one can afford
+ * both. */
+static Status try_text(Workspace *workspace, unsigned level, const uint8_t *in, size_t size,
+                       Coding spare, Coding *wide)
+{
+    enum { MAX_CODED_TWICE = 256 << 10 };
+    TRY(try_coding(workspace, level, in, size, wide));
+    if (level == COPIES_LEVEL || size > MAX_CODED_TWICE)
+        return OK;
+    TRY(try_coding(workspace, COPIES_LEVEL, in, size, &spare));
+    *wide = spare.size < wide->size ? spare : *wide;
     return OK;
 }
 
@@ -109,14 +120,14 @@ static Status put_best(const uint8_t *in, size_t size, Coding order0, Coding wid
 {
     /* Order 0 is faster to read, so a wide part must be clearly smaller. */
     enum { SET_UP_BYTES = 50, WIDE_PERCENT = 110 };
-    bool is_wide =
-        order0.size == size || (wide.size + SET_UP_BYTES) * WIDE_PERCENT < order0.size * 100;
+    bool is_wide = order0.size == size || ((uint64_t)wide.size + SET_UP_BYTES) * WIDE_PERCENT <
+                                              (uint64_t)order0.size * 100;
     Coding best = is_wide ? wide : order0;
     TRY(put_varint(sink, best.size == size ? 0 : 2 * best.size - is_wide));
     return put_bytes(sink, best.size == size ? in : best.bytes, best.size);
 }
 
-Status put_part(Workspace *workspace, unsigned level, Content content, const uint8_t *in,
+Status put_part(Workspace *workspace, const PartsEffort *effort, Content content, const uint8_t *in,
                 size_t size, Sink *sink)
 {
     if (!size)
@@ -125,8 +136,8 @@ Status put_part(Workspace *workspace, unsigned level, Content content, const uin
     REQUIRE(buffer, NO_MEMORY);
     Coding order0 = {buffer, size}, wide = {buffer + size, size};
     Status status = content == TEXT_CONTENT
-                        ? try_coding(workspace, level, in, size, &wide)
-                        : try_symbols(workspace, level, in, size, &order0, &wide);
+                        ? try_text(workspace, effort->text_level, in, size, order0, &wide)
+                        : try_symbols(workspace, effort, in, size, &order0, &wide);
     if (status == OK)
         status = put_best(in, size, order0, wide, sink);
     free(buffer);

@@ -10,26 +10,52 @@ ALWAYS_INLINE bool is_digit(uint8_t byte)
     return (uint8_t)(byte - '0') < 10;
 }
 
-/* Of eight bytes: sets the top bit of the first that is out of range, and of none before it. */
-ALWAYS_INLINE uint64_t bytes_outside(uint64_t bytes, uint8_t low, uint8_t high)
+ALWAYS_INLINE bool is_letter(uint8_t byte)
 {
-    return ((bytes - EVERY_BYTE(low)) | (EVERY_BYTE(high) - bytes)) & EVERY_BYTE(0x80);
+    return (uint8_t)((byte | 32) - 'a') < 26;
 }
 
-/* Of `size` bytes. Those up to `limit` may be read. */
-ALWAYS_INLINE uint32_t hash_text(const uint8_t *text, size_t size, const uint8_t *limit)
+ALWAYS_INLINE bool is_alphanumeric(uint8_t byte)
 {
-    uint64_t hash = size, last = 0;
-    for (; size >= 8; text += 8, size -= 8) {
-        hash = (hash ^ load64(text)) * GOLDEN_64;
-        hash ^= hash >> 32;
-    }
-    if (LIKELY(limit - text >= 8))
-        last = load64(text) & ~(UINT64_MAX << 8 * size);
-    else
-        while (size--)
-            last = last << 8 | text[size];
-    return (uint32_t)((hash ^ last) * GOLDEN_64 >> 32);
+    return (int)is_digit(byte) | is_letter(byte);
+}
+
+ALWAYS_INLINE bool is_hex(uint8_t byte)
+{
+    return is_digit(byte) | ((uint8_t)((byte | 32) - 'a') < 6);
+}
+
+ALWAYS_INLINE bool is_before_colon(const uint8_t *text)
+{
+    return text[*text == ' '] == ':';
+}
+
+/* For a given `value` it is a bijection, so that a chain of them never falls into a cycle. */
+ALWAYS_INLINE uint32_t mix(uint32_t hash, uint32_t value)
+{
+    hash = (hash + value + 1) * GOLDEN_32;
+    return hash ^ hash >> 15;
+}
+
+/* It reads up to 16 bytes past the text. */
+ALWAYS_INLINE uint64_t hash_padded(const uint8_t *text, size_t size, uint64_t seed)
+{
+    static const uint64_t ones_then_zeros[4] = {UINT64_MAX, UINT64_MAX};
+    uint64_t hash = (seed << 32 | size) * GOLDEN_64 ^ SCRAMBLER_64;
+    for (; size > 16; text += 16, size -= 16)
+        hash += folded_product(load64(text) ^ GOLDEN_64, load64(text + 8) ^ hash);
+    const uint8_t *kept = (const uint8_t *)ones_then_zeros + 16 - size;
+    return folded_product((load64(text) & load64(kept)) ^ GOLDEN_64,
+                          (load64(text + 8) & load64(kept + 8)) ^ hash);
+}
+
+/* Cuts a range into `places` equal shares, and gives a point in share number `place`. The points
+ * move on by the golden ratio, since even spacing could lock on to a period in the data. */
+static inline size_t spread_place(size_t range, size_t place, size_t places)
+{
+    enum { MIDDLE = 128, GOLDEN = 158 }; /* in 256ths of a share */
+    uint64_t jittered = 256 * place + (MIDDLE + GOLDEN * place) % 256;
+    return (size_t)(range * jittered / (256 * places));
 }
 
 /* A copy of `wanted` of the `count` rows, from spread places, or NULL. */
@@ -44,7 +70,7 @@ Status encode_order0(const uint8_t *in, size_t size, Sink *sink);
 /* Text is worth a search for rules. Symbols seldom are, and a sample decides. */
 typedef enum { TEXT_CONTENT, SYMBOL_CONTENT } Content;
 
-Status put_part(Workspace *workspace, unsigned level, Content content, const uint8_t *in,
+Status put_part(Workspace *workspace, const PartsEffort *effort, Content content, const uint8_t *in,
                 size_t size, Sink *sink);
 
 /* A line feed, or in text that has none a carriage return, as old Macintosh programs wrote. */
@@ -53,16 +79,23 @@ static inline uint8_t line_end_of(const uint8_t *in, size_t size)
     return memchr(in, '\n', size) ? '\n' : '\r';
 }
 
-/* The delimiter of a table, or 0. */
-uint8_t find_delimiter(const uint8_t *in, size_t size);
+typedef enum { SHAPELESS, STRUCTURED_TEXT, BINARY_DATA } ChunkSort;
+
+/* In structured text, it sets `delimiter` to that of a table, or else to 0. */
+ChunkSort look_at(const uint8_t *in, size_t size, uint8_t *delimiter);
 
 /* These write a whole body, or give NO_ROOM if the chunk has too little of their kind of shape.
- * With a delimiter, fields are cells. `text_size` gets the coded size of all but the streams. */
-Status encode_fields(Workspace *workspace, unsigned level, uint8_t delimiter, const uint8_t *in,
-                     size_t size, Sink *sink, size_t *text_size);
+ * With a delimiter, fields are cells. */
+Status encode_fields(Workspace *workspace, const ShapesEffort *effort, uint8_t delimiter,
+                     const uint8_t *in, size_t size, Sink *sink);
 
 /* `is_sure` says whether a filter or planes have shown that they pay. */
 Status encode_binary(Workspace *workspace, unsigned level, const uint8_t *in, size_t size,
                      Sink *sink, bool *is_sure);
+
+/* These say whether the chunk's plain frame is sure to be larger than its shaped one. */
+Status judge_fields(Workspace *workspace, unsigned level, uint8_t delimiter, const uint8_t *in,
+                    size_t size, size_t shaped_size, bool *is_sure);
+Status judge_binary(const uint8_t *in, size_t size, bool *is_sure);
 
 #endif

@@ -1,153 +1,141 @@
-/* The fields transform. Its stages, each in a file of its own:
+/* The encoder of fields. Its stages make passes over flat arrays, and have a file each:
  *
- * 1. scan_table or scan_text finds the fields, and gives each a key, which says what it is.
- * 2. choose_streams makes a stream of each key whose fields change often.
- * 3. read_streams numbers each stream's distinct texts, and parses them if they are numbers.
- * 4. plan_streams chooses what each value is predicted from.
- * 5. lift_fields makes the skeleton, the symbols and the raw bits.
- * 6. make_templates takes the rows that repeat out of the skeleton. */
+ * 1. Find the fields: stage_cells.h in a table, and stage_find.h in other text.
+ * 2. Give them keys, which say what they are: stage_keys.h, by the automaton of automaton.c.
+ * 3. Make a column of each key that changes often: stage_deal.h. Strings that seldom repeat are
+ *    first *opened*: stages 1 and 2 run again inside them, and their numbers become the fields.
+ * 4. Read the columns, as integers: stage_read.h, in the forms of numbers.c.
+ * 5. Plan what each value is predicted from: stage_plan.h, with stage_choose.h.
+ * 6. Make the symbols and the rows: stage_symbols.h and stage_rows.h.
+ * 7. Code the parts: encode_fields.c and encode_parts.c.
+ *
+ * The stage_*.h are compiled once for each instruction set, by way of stages.h. */
 #ifndef BYTEPAIR_SHAPES_FIELDS_H
 #define BYTEPAIR_SHAPES_FIELDS_H
 
 #include "encoder.h"
 
+/* Vectors read this far past either end of a text, so the stages work on a padded copy. */
+enum { PADDING = 64 };
+
+/* A field whose key has no column stays in the text, and key 0 never has one. These are not the
+ * format's keys, by which guesses are looked up. */
+enum { MAX_KEYS = 1 << 15, KEY_MASK = MAX_KEYS - 1, STARTS_ROW = MAX_KEYS };
+
+/* What a longer field has beyond this stays in the text. */
+enum { MAX_FIELD_SIZE = UINT16_MAX };
+
 typedef struct {
-    uint32_t at, size, text_hash;
-    /* The line key is the more exact, and becomes the key if it is common. */
-    uint32_t key, line_key;
-    uint16_t key_slot;
-    uint8_t stream; /* 0 if it is in none */
-    bool is_string;
+    uint32_t at;
+    uint16_t size, key; /* the key may have STARTS_ROW set */
 } Field;
 
 typedef struct {
-    const uint8_t *in;
-    uint32_t size, line_count;
-    uint8_t line_end;
-    Field *fields;
-    uint32_t field_count, max_fields;
-} Scan;
+    Field *items;
+    uint32_t count, room; /* fields that find no room stay in the text */
+} Fields;
 
-/* For a given `value` it is a bijection, so that a chain of them never falls into a cycle. */
-ALWAYS_INLINE uint32_t mix(uint32_t hash, uint32_t value)
+ALWAYS_INLINE Field field_between(uint32_t at, uint32_t end, unsigned key)
 {
-    hash = (hash + value + 1) * GOLDEN_32;
-    return hash ^ hash >> 15;
+    return (Field){at, (uint16_t)MIN(end - at, MAX_FIELD_SIZE), (uint16_t)key};
 }
-
-ALWAYS_INLINE void add_field(Scan *scan, uint32_t at, uint32_t end, uint32_t key, uint32_t line_key,
-                             bool is_string)
-{
-    if (LIKELY(scan->field_count < scan->max_fields))
-        scan->fields[scan->field_count++] = (Field){
-            .at = at,
-            .size = end - at,
-            .text_hash = hash_text(scan->in + at, end - at, scan->in + scan->size),
-            .key = key,
-            .line_key = line_key,
-            .is_string = is_string,
-        };
-}
-
-void scan_table(Scan *scan, uint8_t delimiter);
 
 /* Strings are fields only in the whole text, and a comma is a decimal point only in a cell. */
 typedef enum { WHOLE_TEXT, IN_STRING, IN_CELL } Scope;
-void scan_text(Scan *scan, uint32_t at, uint32_t end, uint32_t outer_key, Scope scope);
 
-/* Text that every number of a stream has around it, and that stays in the skeleton. */
+/* What a field looks like, which is part of its key. A long id adds its size to HEX_ID, and a date
+ * or a time adds the counts of its joints to PATTERNED. */
+enum { PLAIN_NUMBER, QUOTED, ELEMENT_TEXT, HEX_ID, PATTERNED = 256 };
+
+/* ---- Numbers ---- */
+
+/* Text that every number of a column has around it, and that stays in the rows. */
 typedef struct {
     const uint8_t *bytes;
     uint32_t size;
 } Affix;
 
 typedef struct {
-    Picture picture; /* of size 0 if nothing fits */
+    Picture picture; /* of size 0 if the column is not one of numbers */
     DigitCounts digits;
     Affix prefix, suffix;
 } NumberForm;
 
-/* A distinct text of a stream. */
-typedef struct {
-    int64_t value;  /* if it fits the stream's form: the number, over the step */
-    uint32_t first; /* its first field, counted in the stream */
-    bool fits;
-} Text;
-
-typedef struct {
-    unsigned number;
-    uint32_t count, *fields; /* as places in the scan, and then UINT32_MAX */
-    /* Each field's text, counted from 1 in order of appearance. Text 0 is "none yet". */
-    uint32_t *ids, text_count;
-    Text *texts;
-    NumberForm form;
-    int64_t step, base;
-    /* The plan. `from` and `parent` are numbers of streams, or 0. */
-    bool is_number, uses_same;
-    unsigned from, parent;
-} FieldStream;
-
-ALWAYS_INLINE const Field *field_of(const Scan *scan, const FieldStream *stream, size_t at)
-{
-    return &scan->fields[stream->fields[at]];
-}
-
-ALWAYS_INLINE const Field *first_field_of(const Scan *scan, const FieldStream *stream, uint32_t id)
-{
-    return field_of(scan, stream, stream->texts[id].first);
-}
-
-typedef struct {
-    Scan scan;
-    uint8_t mark;
-    unsigned stream_count;
-    FieldStream streams[MAX_STREAMS + 1];
-    /* What the streams' arrays lie in. */
-    Text *all_texts;
-    uint32_t *all_numbers;
-} Shaper;
-
-/* It may scan strings again, and so replace the fields. It sets each stream's count. */
-Status choose_streams(Shaper *shaper, Scope scope_of_strings);
-
-Status read_streams(Shaper *shaper);
-void choose_form(const Scan *scan, FieldStream *stream);
-
-/* True only if the decoder would give back exactly this text. */
+/* True only if the decoder would give back exactly this text. It alone knows a number's syntax. */
 bool parse_number(const NumberForm *form, const uint8_t *text, size_t size, int64_t *number);
 
-Status plan_streams(Shaper *shaper);
+/* The value of a text that is no number in its column's form. No number has it. */
+#define UNFIT (UINT64_C(1) << 63)
 
-/* The symbol for a delta, and its raw bits. */
+/* What parse_number says of every text that differs from this one only in its digits. */
 typedef struct {
-    unsigned symbol, width;
-    uint64_t raw;
-} Delta;
+    uint8_t text[32], order[32]; /* `order` is for number_from_digits */
+    uint64_t name;               /* its column, its size and the places of its digits */
+    uint64_t sign;               /* all ones if it is negative */
+    uint32_t nonzero_digits;     /* the places where a 0 would not be written back */
+    bool fits;
+} DigitPattern;
 
-ALWAYS_INLINE Delta code_delta(uint64_t delta)
+void learn_pattern(const NumberForm *form, const uint8_t *text, uint32_t size,
+                   uint32_t digit_places, DigitPattern *pattern);
+
+/* ---- Columns ---- */
+
+typedef struct {
+    unsigned number, key;
+    /* Indexes of its fields, and then UINT32_MAX. */
+    uint32_t count, *fields;
+    /* Stage 4 leaves numbers, UNFIT or hashes. Stage 5 divides the numbers by the step, or makes
+     * them all entries of a dictionary. values[-1] is 0. */
+    uint64_t *values, step;
+    NumberForm form;
+    /* A dictionary's entries count from 1, and each has the place in the column of its first use.
+     */
+    uint32_t entry_count, *first_uses;
+    bool is_varied; /* it has many values, so only a long sample shows its worth as a parent */
+} Column;
+
+typedef struct {
+    Workspace *workspace;
+    const FieldsEffort *effort;
+    const uint8_t *in; /* with PADDING on each side */
+    uint32_t size, line_count;
+    uint8_t line_end, mark;
+
+    Fields fields;
+    unsigned key_count;
+    bool holds_strings[MAX_KEYS];
+    uint8_t column_of_key[MAX_KEYS]; /* its number, or 0 */
+
+    unsigned column_count;
+    Column columns[MAX_COLUMNS + 1];
+    uint32_t *indexes; /* what the columns' `fields` lie in */
+
+    /* What goes into the body. */
+    ColumnHead heads[MAX_COLUMNS + 1];
+    uint8_t *symbols; /* of each column in turn */
+    uint8_t *raw_start;
+    BitWriter raw_bits;
+    uint8_t *entries, *rows;
+    size_t entries_size, row_count;
+} Shaper;
+
+ALWAYS_INLINE Field field_of(const Shaper *shaper, const Column *column, size_t place)
 {
-    uint64_t sign = delta >> 63, magnitude = delta ^ -sign;
-    unsigned top = floor_log2_64(magnitude | EXACT_BUCKETS);
-    unsigned fine = 4 * top + 8 + (unsigned)(magnitude >> (top - 2));
-    unsigned bucket =
-        (unsigned)pick(magnitude < EXACT_BUCKETS, magnitude, pick(top < 16, fine, top + 60));
-    unsigned width = (top - 2 * (top < 16)) & -(unsigned)(magnitude >= EXACT_BUCKETS);
-    return (Delta){FIRST_DELTA + 2 * bucket + (unsigned)sign, width,
-                   magnitude & ~(UINT64_MAX << width)};
+    return shaper->fields.items[column->fields[place]];
 }
 
-/* All that goes into the body, before it is coded. */
-typedef struct {
-    StreamHead heads[MAX_STREAMS + 1];
-    uint8_t *symbols[MAX_STREAMS + 1], *raw_starts[MAX_STREAMS + 1];
-    BitWriter raw_bits[MAX_STREAMS + 1];
-    uint8_t *stream_buffer, *skeleton, *rows;
-    size_t skeleton_size, row_count;
-    unsigned template_count;
-    uint8_t template_sizes[MAX_TEMPLATES];
-} Lifted;
+/* Sets the column's form, from a sample of its fields. */
+void choose_form(const Shaper *shaper, Column *column);
 
-Status lift_fields(const Shaper *shaper, Lifted *lifted);
-Status make_templates(uint8_t mark, Lifted *lifted);
+/* The stages, for one instruction set. All give the same results. */
+typedef struct {
+    Status (*find_columns)(Shaper *, uint8_t delimiter);
+    Status (*code_columns)(Shaper *);
+    /* Appends what follows the columns' heads in the text, up to the dictionaries. */
+    Status (*make_rows)(Shaper *, Sink *text);
+} FieldsKernel;
+
+extern const FieldsKernel portable_fields_kernel, avx2_fields_kernel, neon_fields_kernel;
 
 #endif

@@ -37,7 +37,7 @@ static inline unsigned state_stride(unsigned state_log)
 
 /* ---- Fields ---- */
 
-enum { MAX_STREAMS = 255, MAX_TEMPLATES = 192, MAX_FRESH_RUN = 256 - MAX_TEMPLATES };
+enum { MAX_COLUMNS = 255, MAX_TEMPLATES = 192, MAX_FRESH_RUN = 256 - MAX_TEMPLATES };
 enum { MAX_GUESS_BITS = 16, MAX_GUESSES = 1 << 20, GUESSES_PER_FIELD = 16 };
 
 static inline size_t max_fields_for(size_t chunk_size)
@@ -64,7 +64,7 @@ ALWAYS_INLINE uint8_t raw_bits_of(uint8_t symbol)
     return (uint8_t)((fine & is_fine & ~is_coarse) | (coarse & is_coarse));
 }
 
-/* Which value a stream's deltas start from, or its guesses depend on. */
+/* Which value a column's deltas start from, or its guesses depend on. */
 typedef enum { NO_VALUE, OWN_VALUE, LINKED_VALUE } Origin;
 
 /* With 19 digits and a sign, a number takes at most MAX_NUMBER_SIZE bytes. */
@@ -85,14 +85,14 @@ bool count_digits(const Picture *picture, DigitCounts *counts);
 
 typedef struct {
     uint32_t count;
-    uint32_t entries; /* in its dictionary; 0 for a stream of numbers */
+    uint32_t entries; /* in its dictionary; 0 for a column of numbers */
     Origin from, parent;
     unsigned link, guess_bits;
     uint64_t base, step;
     Picture picture;
-} StreamHead;
+} ColumnHead;
 
-static inline bool has_link(const StreamHead *head)
+static inline bool has_link(const ColumnHead *head)
 {
     return head->from == LINKED_VALUE || head->parent == LINKED_VALUE;
 }
@@ -100,7 +100,7 @@ static inline bool has_link(const StreamHead *head)
 /* A head's mode byte is `from`, then `parent`, then guess_bits - 1. */
 enum { ORIGIN_MASK = 3, PARENT_SHIFT = 2, GUESS_BITS_SHIFT = 4 };
 
-static inline size_t guess_count_of(const StreamHead *head)
+static inline size_t guess_count_of(const ColumnHead *head)
 {
     return head->parent ? (size_t)1 << head->guess_bits : 0;
 }

@@ -1,4 +1,4 @@
-/* Finds how a stream's numbers are written, and reads them. */
+/* The syntax of numbers: how a column's are written, and what each stands for. */
 #include "fields.h"
 
 enum { MAX_AFFIX = 40 };
@@ -47,6 +47,35 @@ bool parse_number(const NumberForm *form, const uint8_t *text, size_t size, int6
     return magnitude >> 63 == 0 && (magnitude || !is_negative);
 }
 
+void learn_pattern(const NumberForm *form, const uint8_t *text, uint32_t size,
+                   uint32_t digit_places, DigitPattern *pattern)
+{
+    enum { ORDERED_DIGITS = 24, NO_DIGIT = 128 };
+    *pattern = (DigitPattern){0};
+    memset(pattern->order, NO_DIGIT, sizeof pattern->order);
+    uint8_t *ones = pattern->text;
+    for (uint32_t at = 0; at < size; at++)
+        ones[at] = digit_places >> at & 1 ? '1' : text[at];
+    int64_t number;
+    if (!(pattern->fits = parse_number(form, ones, size, &number)))
+        return;
+    pattern->sign = -(uint64_t)(number < 0);
+    /* Any zeros at the end of the number were trimmed from the text. */
+    uint32_t place = ORDERED_DIGITS;
+    for (; number % 10 == 0; number /= 10)
+        place--;
+    for (uint32_t at = size; at--;)
+        if (digit_places >> at & 1)
+            pattern->order[--place] = (uint8_t)at;
+    /* Only a zero at either end could be written back otherwise. */
+    const uint32_t ends[] = {lowest_set_bit(digit_places), floor_log2(digit_places)};
+    for (size_t i = 0; i < 2; i++) {
+        ones[ends[i]] = '0';
+        pattern->nonzero_digits |= (uint32_t)!parse_number(form, ones, size, &number) << ends[i];
+        ones[ends[i]] = '1';
+    }
+}
+
 typedef enum { KEEPS_ZEROS, KEEPS_ONE_DECIMAL, KEEPS_NO_DECIMAL, TRIMMINGS } Trimming;
 
 /* The form that one text would have, if its first digits are padded or not. */
@@ -92,52 +121,77 @@ static unsigned worth_of(const NumberForm *form, int64_t number)
     return FULL_WORTH - MIN(zeros, FULL_WORTH - 1);
 }
 
-/* What the form gains on a sample of the fields. */
-static unsigned score_form(const Scan *scan, const FieldStream *stream, const NumberForm *form)
+enum { MAX_FORM_SAMPLE = 64 };
+
+typedef struct {
+    const uint8_t *in;
+    uint32_t count;
+    Field fields[MAX_FORM_SAMPLE]; /* none of them empty */
+} FormSample;
+
+/* What the form gains on the sample, or 0 unless most of that fits. */
+static unsigned score_form(const FormSample *sample, const NumberForm *form)
 {
-    /* A form that fits none of the first tries is given up, so they are scattered. */
-    enum { SAMPLE = 64, FIRST_TRIES = 8, SCATTER = 37 };
-    uint32_t count = MIN(stream->count, SAMPLE), worth = 0;
-    for (uint32_t i = 0; i < count && (i < FIRST_TRIES || worth); i++) {
-        uint64_t place = i * SCATTER % count;
-        const Field *field = field_of(scan, stream, (size_t)(place * stream->count / count));
+    uint32_t worth = 0, misses = 0;
+    for (uint32_t i = 0; i < sample->count && 2 * misses < sample->count; i++) {
         int64_t number;
-        if (parse_number(form, scan->in + field->at, field->size, &number))
+        if (parse_number(form, sample->in + sample->fields[i].at, sample->fields[i].size, &number))
             worth += worth_of(form, number);
+        else
+            misses++;
     }
     /* Of those that gain as much, the shortest picture is the likeliest to fit the rest. */
-    return worth ? 2 * MAX_NUMBER_SIZE * worth + MAX_NUMBER_SIZE - form->picture.size : 0;
+    return 2 * misses < sample->count
+               ? 2 * MAX_NUMBER_SIZE * worth + MAX_NUMBER_SIZE - form->picture.size
+               : 0;
 }
 
-/* The affixes lie in the chunk, which ends at `limit`. */
-static uint32_t hash_form(const NumberForm *form, const uint8_t *limit)
+static uint64_t hash_form(const NumberForm *form)
 {
-    const Picture *picture = &form->picture;
-    uint32_t hash = hash_text(picture->text, picture->size, picture->text + MAX_NUMBER_SIZE);
-    hash = mix(hash, picture->trim);
-    hash = mix(hash, hash_text(form->prefix.bytes, form->prefix.size, limit));
-    return mix(hash, hash_text(form->suffix.bytes, form->suffix.size, limit));
+    uint64_t hash = form->picture.trim;
+    for (unsigned at = 0; at < form->picture.size; at++)
+        hash = mix((uint32_t)hash, form->picture.text[at]);
+    hash = hash_padded(form->prefix.bytes, form->prefix.size, hash);
+    return hash_padded(form->suffix.bytes, form->suffix.size, (uint32_t)hash);
 }
 
-void choose_form(const Scan *scan, FieldStream *stream)
+/* A column may be mostly empty, so each sampled place moves on to a field that is not. */
+static void sample_fields(const Shaper *shaper, const Column *column, FormSample *sample)
 {
-    enum { MODELS = 16, WAYS = 2 * TRIMMINGS };
-    uint32_t tried[MODELS * WAYS], tried_count = 0, best = 0;
-    for (unsigned model = 0; model < MODELS; model++) {
-        size_t at = (size_t)((uint64_t)(2 * model + 1) * stream->count / (2 * MODELS));
-        const Field *field = field_of(scan, stream, at);
+    uint32_t wanted = MIN(column->count, shaper->effort->form_sample), place = 0;
+    *sample = (FormSample){.in = shaper->in};
+    for (uint64_t i = 0; i < wanted; i++) {
+        place = MAX(place, (uint32_t)(column->count * (2 * i + 1) / (2 * wanted)));
+        while (place < column->count && !field_of(shaper, column, place).size)
+            place++;
+        if (place < column->count)
+            sample->fields[sample->count++] = field_of(shaper, column, place++);
+    }
+}
+
+void choose_form(const Shaper *shaper, Column *column)
+{
+    /* One field in so many of the sample suggests forms. */
+    enum { MODEL_STRIDE = 4, WAYS = 2 * TRIMMINGS };
+    FormSample sample;
+    sample_fields(shaper, column, &sample);
+    uint64_t tried[MAX_FORM_SAMPLE / MODEL_STRIDE * WAYS];
+    uint32_t tried_count = 0, best = 0;
+    for (uint32_t model = 0; model < sample.count; model += MODEL_STRIDE) {
+        Field field = sample.fields[model];
         for (unsigned way = 0; way < WAYS; way++) {
             NumberForm form;
-            if (!form_of(scan->in + field->at, field->size, way % 2, way / 2, &form))
+            if (!form_of(shaper->in + field.at, field.size, way % 2, way / 2, &form))
                 continue;
-            uint32_t hash = hash_form(&form, scan->in + scan->size), known = 0;
+            uint64_t hash = hash_form(&form);
+            uint32_t known = 0;
             while (known < tried_count && tried[known] != hash)
                 known++;
             if (known < tried_count)
                 continue;
             tried[tried_count++] = hash;
-            uint32_t score = score_form(scan, stream, &form);
-            stream->form = score > best ? form : stream->form;
+            uint32_t score = score_form(&sample, &form);
+            column->form = score > best ? form : column->form;
             best = MAX(best, score);
         }
     }

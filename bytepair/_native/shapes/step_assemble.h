@@ -1,9 +1,9 @@
 /* Step 4: each field, and then its piece's text, go to the output. */
 
-KERNEL_INLINE void measure_fields(FieldsDecoder *decoder, const Stream *stream)
+KERNEL_INLINE void measure_fields(FieldsDecoder *decoder, const ColumnReader *column)
 {
     uint64_t total = 0, size_bits = 0;
-    for (size_t at = stream->first, end = at + stream->size; at < end; at++) {
+    for (size_t at = column->first, end = at + column->size; at < end; at++) {
         uint64_t size = load64(decoder->spans[at]) >> 32;
         total += size;
         size_bits |= size;

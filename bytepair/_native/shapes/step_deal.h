@@ -1,4 +1,4 @@
-/* Step 1: which pieces make up the next block, and where each one's field is in its stream. */
+/* Step 1: which pieces make up the next block, and where each one's field is in its column. */
 
 STEP size_t find_marks(const FieldsDecoder *decoder, size_t start, size_t max_count)
 {
@@ -12,21 +12,21 @@ STEP size_t find_marks(const FieldsDecoder *decoder, size_t start, size_t max_co
     return count;
 }
 
-/* Adds some pieces, each used so many times, to the sizes of their streams and of the output. */
+/* Adds some pieces, each used so many times, to the sizes of their columns and of the output. */
 KERNEL_INLINE void count_pieces(FieldsDecoder *decoder, size_t first, size_t end, uint32_t uses)
 {
     const uint32_t *marks = decoder->marks;
     for (size_t piece = first; piece < end; piece++)
-        decoder->cursors[decoder->piece_streams[piece]] += uses;
+        decoder->cursors[decoder->piece_columns[piece]] += uses;
     decoder->output_size += (uint64_t)uses * (marks[end] - marks[first] - 2 * (end - first));
 }
 
 KERNEL_INLINE Status list_rows(FieldsDecoder *decoder, uint32_t uses[256])
 {
-    enum { FIELDS_PER_STREAM = 256, MIN_BLOCK = 2048 };
-    const size_t block = MIN(MAX(FIELDS_PER_STREAM * decoder->stream_count, MIN_BLOCK), MAX_BLOCK);
+    enum { FIELDS_PER_COLUMN = 256, MIN_BLOCK = 2048 };
+    const size_t block = MIN(MAX(FIELDS_PER_COLUMN * decoder->column_count, MIN_BLOCK), MAX_BLOCK);
     const uint32_t *starts = decoder->template_starts;
-    const uint8_t *row = decoder->next_row, *numbers = decoder->piece_streams;
+    const uint8_t *row = decoder->next_row, *numbers = decoder->piece_columns;
     size_t count = 0, fresh = decoder->next_fresh;
     while (count < block) {
         size_t first = fresh, size;
@@ -47,7 +47,7 @@ KERNEL_INLINE Status list_rows(FieldsDecoder *decoder, uint32_t uses[256])
         size_t done = 0;
         do {
             store_vector(decoder->pieces + count + done, lane_numbers() + (uint32_t)(first + done));
-            memcpy(decoder->field_streams + count + done, numbers + first + done, VECTOR_LANES);
+            memcpy(decoder->field_columns + count + done, numbers + first + done, VECTOR_LANES);
             PIN(done); /* or the compiler prepares for a long loop, and most rows are short */
         } while ((done += VECTOR_LANES) < size);
         count += size;
@@ -69,14 +69,14 @@ STEP Status list_block(FieldsDecoder *decoder)
         if (uses[number])
             count_pieces(decoder, decoder->template_starts[number],
                          decoder->template_starts[number + 1], uses[number]);
-    for (uint32_t number = 1, place = 1; number <= decoder->stream_count; number++) {
-        Stream *stream = &decoder->streams[number];
+    for (uint32_t number = 1, place = 1; number <= decoder->column_count; number++) {
+        ColumnReader *column = &decoder->columns[number];
         uint32_t *cursor = &decoder->cursors[number];
-        stream->size = *cursor;
-        REQUIRE(stream->size <= stream->fields_left, BAD_COUNT);
-        stream->fields_left -= stream->size;
-        stream->first = *cursor = place;
-        place += stream->size + STREAM_GAP;
+        column->size = *cursor;
+        REQUIRE(column->size <= column->fields_left, BAD_COUNT);
+        column->fields_left -= column->size;
+        column->first = *cursor = place;
+        place += column->size + COLUMN_GAP;
     }
     return OK;
 }
@@ -86,7 +86,7 @@ KERNEL_INLINE void deal_with(FieldsDecoder *decoder, size_t at, size_t end, bool
 {
     UNROLLED
     for (; at < end; at++) {
-        size_t number = decoder->field_streams[at], place = decoder->cursors[number];
+        size_t number = decoder->field_columns[at], place = decoder->cursors[number];
         if (has_links)
             decoder->linked[place] = decoder->cursors[decoder->links[number]];
         decoder->cursors[number] = (uint32_t)place + 1;
@@ -102,10 +102,10 @@ STEP void deal_singly(FieldsDecoder *decoder, size_t at, size_t end)
         deal_with(decoder, at, end, false);
 }
 
-/* In a table the streams take turns. A "round" is one field of each, starting with any. */
+/* In a table the columns take turns. A "round" is one field of each, starting with any. */
 enum { TURNS_AT_ONCE = 32, MIN_ROUNDS = 4 };
 
-/* Whether each of TURNS_AT_ONCE fields is followed by one of the next stream. */
+/* Whether each of TURNS_AT_ONCE fields is followed by one of the next column. */
 KERNEL_INLINE bool take_turns(const uint8_t *numbers, uint8_t last)
 {
     uint8_t misses = 0;
@@ -119,9 +119,9 @@ KERNEL_INLINE bool take_turns(const uint8_t *numbers, uint8_t last)
 /* Deals more rounds like the one before `at`. Each has every place one further than the last. */
 KERNEL_INLINE void deal_rounds(FieldsDecoder *decoder, size_t at, uint32_t rounds)
 {
-    _Static_assert(VECTOR_LANES <= (int)STREAM_GAP, "no stream's links reach the next stream's");
-    const size_t width = decoder->stream_count;
-    uint32_t model[MAX_STREAMS + VECTOR_LANES], *places = decoder->places + at;
+    _Static_assert(VECTOR_LANES <= (int)COLUMN_GAP, "no column's links reach the next column's");
+    const size_t width = decoder->column_count;
+    uint32_t model[MAX_COLUMNS + VECTOR_LANES], *places = decoder->places + at;
     /* Lanes past the round hold junk, which the next round or the next field overwrites. */
     memcpy(model, places - width, width * sizeof *model);
     for (uint32_t round = 1; round <= rounds; round++, places += width)
@@ -140,11 +140,11 @@ KERNEL_INLINE void deal_rounds(FieldsDecoder *decoder, size_t at, uint32_t round
 
 STEP void deal_fields(FieldsDecoder *decoder)
 {
-    const size_t count = decoder->field_count, width = decoder->stream_count;
+    const size_t count = decoder->field_count, width = decoder->column_count;
     size_t dealt = 0;
     for (size_t start = 0, end; start < count; start = end + TURNS_AT_ONCE) {
         for (end = start; end + TURNS_AT_ONCE < count &&
-                          take_turns(decoder->field_streams + end, (uint8_t)width);)
+                          take_turns(decoder->field_columns + end, (uint8_t)width);)
             end += TURNS_AT_ONCE;
         if (end - start < MIN_ROUNDS * width)
             continue;

@@ -1,7 +1,7 @@
-/* Step 3: one stream's numbers become text.
+/* Step 3: one column's numbers become text.
  *
  * Each number is set against the right edge of a slot, so that every digit has a fixed place, and
- * the slots are filled a column of eight bytes at a time, from the right. Leading and trailing
+ * the slots are filled a strip of eight bytes at a time, from the right. Leading and trailing
  * zeros are written too: they only move the start and the end of the span. */
 
 static const uint64_t powers_of_ten[MAX_DIGITS] = {1,
@@ -73,22 +73,22 @@ KERNEL_INLINE Vector render_word(const Word *word, uint32_t place, bool trims, V
     return digits | word->fixed;
 }
 
-KERNEL_INLINE void render_column(FieldsDecoder *decoder, const Stream *stream, size_t count,
-                                 uint8_t *slots, size_t slot_size, uint32_t column, bool trims,
-                                 bool is_narrow)
+KERNEL_INLINE void render_strip(FieldsDecoder *decoder, const ColumnReader *column, size_t count,
+                                uint8_t *slots, size_t slot_size, uint32_t strip, bool trims,
+                                bool is_narrow)
 {
-    const Word words[2] = {stream->words[2 * column], stream->words[2 * column + 1]};
-    const Picture *picture = &stream->head.picture;
+    const Word words[2] = {column->words[2 * strip], column->words[2 * strip + 1]};
+    const Picture *picture = &column->head.picture;
     const Significant none = {splat(0), splat(picture->trim)};
-    slots += slot_size - 8 * (column + 1);
+    slots += slot_size - 8 * (strip + 1);
     for (size_t at = 0; at < count; at += VECTOR_LANES) {
         Vector rest = load_vector(decoder->rests + at);
-        Significant significant = column ? (Significant){load_vector(decoder->starts + at),
-                                                         load_vector(decoder->ends + at)}
-                                         : none;
-        Vector right = render_word(&words[0], 8 * column + 4, trims, &rest, &significant);
+        Significant significant = strip ? (Significant){load_vector(decoder->starts + at),
+                                                        load_vector(decoder->ends + at)}
+                                        : none;
+        Vector right = render_word(&words[0], 8 * strip + 4, trims, &rest, &significant);
         Vector left =
-            is_narrow ? right : render_word(&words[1], 8 * column + 8, trims, &rest, &significant);
+            is_narrow ? right : render_word(&words[1], 8 * strip + 8, trims, &rest, &significant);
         store_pairs(slots + at * slot_size, slot_size, left, right);
         store_vector(decoder->rests + at, rest);
         store_vector(decoder->starts + at, significant.start);
@@ -104,7 +104,7 @@ KERNEL_INLINE void split_by(FieldsDecoder *decoder, size_t count, uint64_t divis
     }
 }
 
-/* Takes a column's digits off numbers that are too large for vectors. With a constant divisor,
+/* Takes a strip's digits off numbers that are too large for vectors. With a constant divisor,
  * the compiler multiplies. */
 STEP void split_magnitudes(FieldsDecoder *decoder, size_t count, unsigned digits)
 {
@@ -139,14 +139,14 @@ KERNEL_INLINE uint64_t find_magnitudes(FieldsDecoder *decoder, const uint64_t *r
     return bound;
 }
 
-KERNEL_INLINE void fill_slots(FieldsDecoder *decoder, const Stream *stream, size_t count,
+KERNEL_INLINE void fill_slots(FieldsDecoder *decoder, const ColumnReader *column, size_t count,
                               uint8_t *slots, size_t size, uint64_t bound)
 {
     const size_t slot_size = (size + 7) / 8 * 8;
     store_vector(decoder->rests + count, splat(0));
     bool are_small = false;
-    for (uint32_t column = 0; 8 * column < size; column++) {
-        unsigned digits = stream->words[2 * column].digits + stream->words[2 * column + 1].digits;
+    for (uint32_t strip = 0; 8 * strip < size; strip++) {
+        unsigned digits = column->words[2 * strip].digits + column->words[2 * strip + 1].digits;
         if (bound >> 31) {
             split_magnitudes(decoder, count, digits);
             bound /= powers_of_ten[digits];
@@ -155,37 +155,37 @@ KERNEL_INLINE void fill_slots(FieldsDecoder *decoder, const Stream *stream, size
                 decoder->rests[at] = (uint32_t)decoder->magnitudes[at];
             are_small = true;
         }
-        if (stream->head.picture.trim)
-            render_column(decoder, stream, count, slots, slot_size, column, true, false);
+        if (column->head.picture.trim)
+            render_strip(decoder, column, count, slots, slot_size, strip, true, false);
         else if (size <= 4)
-            render_column(decoder, stream, count, slots, 8, 0, false, true);
+            render_strip(decoder, column, count, slots, 8, 0, false, true);
         else if (size <= 8)
-            render_column(decoder, stream, count, slots, 8, 0, false, false);
+            render_strip(decoder, column, count, slots, 8, 0, false, false);
         else
-            render_column(decoder, stream, count, slots, slot_size, column, false, false);
+            render_strip(decoder, column, count, slots, slot_size, strip, false, false);
     }
 }
 
-KERNEL_INLINE void make_spans(FieldsDecoder *decoder, const Stream *stream, size_t count,
+KERNEL_INLINE void make_spans(FieldsDecoder *decoder, const ColumnReader *column, size_t count,
                               uint32_t first_slot, uint32_t slot_size)
 {
-    const Picture *picture = &stream->head.picture;
+    const Picture *picture = &column->head.picture;
     /* If its last run of digits goes, so does the separator before it. */
-    const Vector kept_separator = splat(stream->digits.last - 1), least_size = splat(picture->size);
+    const Vector kept_separator = splat(column->digits.last - 1), least_size = splat(picture->size);
     Vector slot_ends = first_slot + (lane_numbers() + 1) * slot_size;
     for (uint32_t at = 0; at < count; at += VECTOR_LANES, slot_ends += VECTOR_LANES * slot_size) {
         Vector start = load_vector(decoder->starts + at), end = load_vector(decoder->ends + at);
         start = choose(start - least_size, least_size, start);
         Vector sizes = start - (end - where_less(kept_separator, end));
-        store_pairs(decoder->spans[stream->first + at], sizeof(Span), slot_ends - start, sizes);
+        store_pairs(decoder->spans[column->first + at], sizeof(Span), slot_ends - start, sizes);
     }
 }
 
-KERNEL_INLINE void add_signs(FieldsDecoder *decoder, const Stream *stream,
+KERNEL_INLINE void add_signs(FieldsDecoder *decoder, const ColumnReader *column,
                              const uint64_t *restrict values, size_t count)
 {
-    const uint64_t step = stream->head.step;
-    Span *restrict spans = decoder->spans + stream->first;
+    const uint64_t step = column->head.step;
+    Span *restrict spans = decoder->spans + column->first;
     uint8_t *text = decoder->text;
     UNROLLED
     for (size_t at = 0; at < count; at++)
@@ -195,23 +195,23 @@ KERNEL_INLINE void add_signs(FieldsDecoder *decoder, const Stream *stream,
         store64(spans[at], load64(spans[at]) + (UINT32_MAX & -(values[at] * step >> 63)));
 }
 
-/* Gives the values the stream's first spans. Returns how much of the text it took. */
-STEP uint32_t render_values(FieldsDecoder *decoder, const Stream *stream, const uint64_t *values,
-                            size_t count, uint32_t first_slot)
+/* Gives the values the column's first spans. Returns how much of the text it took. */
+STEP uint32_t render_values(FieldsDecoder *decoder, const ColumnReader *column,
+                            const uint64_t *values, size_t count, uint32_t first_slot)
 {
     bool has_signs;
-    uint64_t bound = stream->head.step == 1
+    uint64_t bound = column->head.step == 1
                          ? find_magnitudes(decoder, values, count, 1, &has_signs)
-                         : find_magnitudes(decoder, values, count, stream->head.step, &has_signs);
-    unsigned digits = stream->digits.all;
+                         : find_magnitudes(decoder, values, count, column->head.step, &has_signs);
+    unsigned digits = column->digits.all;
     while (digits < MAX_DIGITS && bound >= powers_of_ten[digits])
         digits++;
-    uint32_t size = stream->head.picture.size + digits - stream->digits.all + has_signs;
+    uint32_t size = column->head.picture.size + digits - column->digits.all + has_signs;
     uint32_t slot_size = (size + 7) / 8 * 8;
-    fill_slots(decoder, stream, count, decoder->text + first_slot, size, bound);
-    make_spans(decoder, stream, count, first_slot, slot_size);
+    fill_slots(decoder, column, count, decoder->text + first_slot, size, bound);
+    make_spans(decoder, column, count, first_slot, slot_size);
     if (has_signs)
-        add_signs(decoder, stream, values, count);
+        add_signs(decoder, column, values, count);
     return (uint32_t)((count + VECTOR_LANES - 1) / VECTOR_LANES * VECTOR_LANES * slot_size);
 }
 
@@ -224,12 +224,13 @@ KERNEL_INLINE bool mostly_repeats(const uint64_t *values, size_t count)
 }
 
 /* Timestamps are long and often repeat, and then a run of them shares one text. */
-STEP uint32_t render_numbers(FieldsDecoder *decoder, const Stream *stream, uint32_t first_slot)
+STEP uint32_t render_numbers(FieldsDecoder *decoder, const ColumnReader *column,
+                             uint32_t first_slot)
 {
-    const uint64_t *values = decoder->values + stream->first;
-    const size_t count = stream->size;
-    if (stream->head.picture.size <= 8 || !mostly_repeats(values, count))
-        return render_values(decoder, stream, values, count, first_slot);
+    const uint64_t *values = decoder->values + column->first;
+    const size_t count = column->size;
+    if (column->head.picture.size <= 8 || !mostly_repeats(values, count))
+        return render_values(decoder, column, values, count, first_slot);
     uint64_t previous = values[0];
     size_t run = 0;
     UNROLLED
@@ -238,8 +239,8 @@ STEP uint32_t render_numbers(FieldsDecoder *decoder, const Stream *stream, uint3
         decoder->changes[run] = previous = values[at];
         decoder->picks[at] = (uint32_t)run;
     }
-    uint32_t taken = render_values(decoder, stream, decoder->changes, run + 1, first_slot);
-    Span *spans = decoder->spans + stream->first;
+    uint32_t taken = render_values(decoder, column, decoder->changes, run + 1, first_slot);
+    Span *spans = decoder->spans + column->first;
     /* Backwards, since no run's span lies after its fields. */
     UNROLLED
     for (size_t at = count; at--;)

@@ -1,4 +1,4 @@
-/* Step 2: one stream's symbols become values, and a dictionary's values become spans. */
+/* Step 2: one column's symbols become values, and a dictionary's values become spans. */
 
 STEP Status survey_symbols(const uint8_t *symbols, size_t count, uint64_t *raw_bits, uint32_t *news)
 {
@@ -37,12 +37,12 @@ KERNEL_INLINE size_t pick_wide_fields(const uint8_t *symbols, size_t count, uint
     return found;
 }
 
-KERNEL_INLINE void read_wide_deltas(FieldsDecoder *decoder, Stream *stream, size_t count,
+KERNEL_INLINE void read_wide_deltas(FieldsDecoder *decoder, ColumnReader *column, size_t count,
                                     bool are_picked, bool may_pass_one_load)
 {
-    const uint8_t *restrict symbols = stream->symbols, *raw_bits = decoder->raw_bits;
-    uint64_t *restrict values = decoder->values + stream->first, position = stream->raw_position;
-    const uint64_t base = stream->head.base;
+    const uint8_t *restrict symbols = column->symbols, *raw_bits = decoder->raw_bits;
+    uint64_t *restrict values = decoder->values + column->first, position = column->raw_position;
+    const uint64_t base = column->head.base;
     UNROLLED_4
     for (size_t i = 0; i < count; i++) {
         size_t at = are_picked ? decoder->picks[i] : i, width = decoder->raw_widths[symbols[at]];
@@ -52,16 +52,16 @@ KERNEL_INLINE void read_wide_deltas(FieldsDecoder *decoder, Stream *stream, size
         position += width;
         values[at] = base + (decoder->least_deltas[symbols[at]] ^ (bits & ~(UINT64_MAX << width)));
     }
-    stream->raw_position = position;
+    column->raw_position = position;
 }
 
-/* Leaves each field's delta, with the stream's base, in its value. Says whether any is a SAME. */
-KERNEL_INLINE bool read_deltas(FieldsDecoder *decoder, Stream *stream)
+/* Leaves each field's delta, with the column's base, in its value. Says whether any is a SAME. */
+KERNEL_INLINE bool read_deltas(FieldsDecoder *decoder, ColumnReader *column)
 {
-    const uint8_t *restrict symbols = stream->symbols;
-    uint64_t *restrict values = decoder->values + stream->first;
-    const uint64_t base = stream->head.base;
-    const size_t count = stream->size;
+    const uint8_t *restrict symbols = column->symbols;
+    uint64_t *restrict values = decoder->values + column->first;
+    const uint64_t base = column->head.base;
+    const size_t count = column->size;
     uint8_t lowest = UINT8_MAX, highest = 0;
     uint16_t wide_count = 0;
     for (size_t at = 0; at < count; at++) {
@@ -71,47 +71,47 @@ KERNEL_INLINE bool read_deltas(FieldsDecoder *decoder, Stream *stream)
         wide_count += symbol >= FIRST_WIDE_SYMBOL;
     }
     if (raw_bits_of(highest) > 56) {
-        read_wide_deltas(decoder, stream, count, false, true);
+        read_wide_deltas(decoder, column, count, false, true);
     } else if (wide_count > count / 2) {
-        read_wide_deltas(decoder, stream, count, false, false);
+        read_wide_deltas(decoder, column, count, false, false);
     } else {
         for (size_t at = 0; at < count; at++)
             values[at] = base + (uint64_t)(int8_t)((symbols[at] / 2 - 1) ^ -(symbols[at] & 1));
         if (wide_count)
-            read_wide_deltas(decoder, stream, pick_wide_fields(symbols, count, decoder->picks),
+            read_wide_deltas(decoder, column, pick_wide_fields(symbols, count, decoder->picks),
                              true, false);
     }
     return lowest == SAME;
 }
 
 /* For numbers that are all deltas. */
-KERNEL_INLINE void add_up(FieldsDecoder *decoder, Stream *stream)
+KERNEL_INLINE void add_up(FieldsDecoder *decoder, ColumnReader *column)
 {
-    const uint32_t *linked = decoder->linked + stream->first;
-    uint64_t *values = decoder->values + stream->first, value = stream->last_value;
-    const size_t count = stream->size;
-    if (stream->head.from == OWN_VALUE) {
+    const uint32_t *linked = decoder->linked + column->first;
+    uint64_t *values = decoder->values + column->first, value = column->last_value;
+    const size_t count = column->size;
+    if (column->head.from == OWN_VALUE) {
         UNROLLED
         for (size_t at = 0; at < count; at++)
             values[at] = value += values[at];
-    } else if (stream->head.from == LINKED_VALUE) {
+    } else if (column->head.from == LINKED_VALUE) {
         UNROLLED
         for (size_t at = 0; at < count; at++)
             values[at] += decoder->values[linked[at] - (size_t)1];
     }
-    stream->last_value = values[count - 1];
+    column->last_value = values[count - 1];
 }
 
-KERNEL_INLINE void resolve(FieldsDecoder *decoder, Stream *stream, bool has_entries, Origin from,
-                           Origin parent)
+KERNEL_INLINE void resolve(FieldsDecoder *decoder, ColumnReader *column, bool has_entries,
+                           Origin from, Origin parent)
 {
-    const uint8_t *symbols = stream->symbols;
-    const uint32_t *linked = decoder->linked + stream->first;
-    const uint64_t slot_mask = (UINT64_C(1) << stream->head.guess_bits) - 1;
-    uint64_t *values = decoder->values + stream->first, *guesses = stream->guesses;
-    uint64_t value = stream->last_value, used = stream->entries_used;
+    const uint8_t *symbols = column->symbols;
+    const uint32_t *linked = decoder->linked + column->first;
+    const uint64_t slot_mask = (UINT64_C(1) << column->head.guess_bits) - 1;
+    uint64_t *values = decoder->values + column->first, *guesses = column->guesses;
+    uint64_t value = column->last_value, used = column->entries_used;
     UNROLLED
-    for (size_t at = 0, count = stream->size; at < count; at++) {
+    for (size_t at = 0, count = column->size; at < count; at++) {
         bool needs_link = from == LINKED_VALUE || parent == LINKED_VALUE;
         uint64_t other = needs_link ? decoder->values[linked[at] - (size_t)1] : 0, guess = value;
         uint64_t slot = (parent == OWN_VALUE ? value : other) & slot_mask, symbol = symbols[at];
@@ -128,48 +128,48 @@ KERNEL_INLINE void resolve(FieldsDecoder *decoder, Stream *stream, bool has_entr
         if (parent)
             guesses[slot] = value;
     }
-    stream->last_value = value;
-    stream->entries_used = (uint32_t)used;
+    column->last_value = value;
+    column->entries_used = (uint32_t)used;
 }
 
 /* Each mode has a loop of its own, with no branches. */
-KERNEL_INLINE void resolve_from(FieldsDecoder *decoder, Stream *stream, bool has_entries,
+KERNEL_INLINE void resolve_from(FieldsDecoder *decoder, ColumnReader *column, bool has_entries,
                                 Origin from)
 {
-    if (stream->head.parent == NO_VALUE)
-        resolve(decoder, stream, has_entries, from, NO_VALUE);
-    else if (stream->head.parent == OWN_VALUE)
-        resolve(decoder, stream, has_entries, from, OWN_VALUE);
+    if (column->head.parent == NO_VALUE)
+        resolve(decoder, column, has_entries, from, NO_VALUE);
+    else if (column->head.parent == OWN_VALUE)
+        resolve(decoder, column, has_entries, from, OWN_VALUE);
     else
-        resolve(decoder, stream, has_entries, from, LINKED_VALUE);
+        resolve(decoder, column, has_entries, from, LINKED_VALUE);
 }
 
-STEP void find_values(FieldsDecoder *decoder, Stream *stream)
+STEP void find_values(FieldsDecoder *decoder, ColumnReader *column)
 {
-    bool has_same = read_deltas(decoder, stream);
-    Origin from = stream->head.from;
-    if (!has_same && !stream->head.entries && !stream->head.parent)
-        add_up(decoder, stream);
-    else if (stream->head.entries && from == NO_VALUE)
-        resolve_from(decoder, stream, true, NO_VALUE);
-    else if (stream->head.entries)
-        resolve_from(decoder, stream, true, OWN_VALUE);
+    bool has_same = read_deltas(decoder, column);
+    Origin from = column->head.from;
+    if (!has_same && !column->head.entries && !column->head.parent)
+        add_up(decoder, column);
+    else if (column->head.entries && from == NO_VALUE)
+        resolve_from(decoder, column, true, NO_VALUE);
+    else if (column->head.entries)
+        resolve_from(decoder, column, true, OWN_VALUE);
     else if (from == NO_VALUE)
-        resolve_from(decoder, stream, false, NO_VALUE);
+        resolve_from(decoder, column, false, NO_VALUE);
     else if (from == OWN_VALUE)
-        resolve_from(decoder, stream, false, OWN_VALUE);
+        resolve_from(decoder, column, false, OWN_VALUE);
     else
-        resolve_from(decoder, stream, false, LINKED_VALUE);
-    stream->symbols += stream->size;
+        resolve_from(decoder, column, false, LINKED_VALUE);
+    column->symbols += column->size;
 }
 
-STEP Status look_up_entries(FieldsDecoder *decoder, const Stream *stream)
+STEP Status look_up_entries(FieldsDecoder *decoder, const ColumnReader *column)
 {
-    const uint64_t *values = decoder->values + stream->first, entries = stream->head.entries;
-    const uint32_t *marks = decoder->marks + stream->first_entry;
-    Span *spans = decoder->spans + stream->first;
+    const uint64_t *values = decoder->values + column->first, entries = column->head.entries;
+    const uint32_t *marks = decoder->marks + column->first_entry;
+    Span *spans = decoder->spans + column->first;
     UNROLLED
-    for (size_t at = 0, count = stream->size; at < count; at++) {
+    for (size_t at = 0, count = column->size; at < count; at++) {
         uint64_t entry = values[at] - 1;
         REQUIRE(entry < entries, BAD_REFERENCE);
         uint32_t start = marks[entry] + 1, size = marks[entry + 1] - start;

@@ -1,4 +1,5 @@
 /* The wide levels differ only in how hard they look for rules. */
+#include "copies.h"
 #include "grammar.h"
 #include "probe.h"
 
@@ -91,8 +92,23 @@ static Status encode_around_noise(InstructionSet set, const WideEffort *effort, 
     return status;
 }
 
+static Status encode_copies(InstructionSet set, const uint8_t *in, size_t size, Sink *sink)
+{
+    REQUIRE(size > 0, NO_ROOM);
+    TRY(put_varint(sink, 0));
+    Copies copies;
+    Status status = find_copies(set, in, size, &copies);
+    if (status == OK)
+        status = write_copies(&copies, sink);
+    free(copies.symbols);
+    free(copies.copies);
+    return status;
+}
+
 Status wide_encode(Workspace *workspace, unsigned level, const uint8_t *in, size_t size, Sink *sink)
 {
+    if (level == COPIES_LEVEL)
+        return encode_copies(workspace->instruction_set, in, size, sink);
     uint8_t *kinds = NEW_ARRAY(uint8_t, size / PROBE_BLOCK + 1);
     REQUIRE(kinds, NO_MEMORY);
     Status status = find_noise(in, size, kinds);

@@ -8,6 +8,9 @@ enum {
     /* A new rule costs a COPY, which two bytes repay only when the gap is small. */
     MIN_RULE_LENGTH = 3,
     MAX_PAIR_GAP = 1024,
+    /* These keep the candidates recent, and so in the cache. Larger ones gain about 1%. */
+    MAX_SLOT_BITS = 18,
+    MAX_PAIR_AGE = 32768,
 };
 
 /* Apart from the spelling, so that one cache line answers all that is asked of a candidate. */
@@ -33,19 +36,6 @@ typedef struct {
 
 #define ONE_BYTE ((Run){0, 0, 1})
 
-ALWAYS_INLINE size_t common_length(const uint8_t *a, const uint8_t *b, size_t limit)
-{
-    size_t length = 0;
-    for (; length + 8 <= limit; length += 8) {
-        uint64_t difference = load64(a + length) ^ load64(b + length);
-        if (difference)
-            return length + lowest_set_bit_64(difference) / 8;
-    }
-    while (length < limit && a[length] == b[length])
-        length++;
-    return length;
-}
-
 /* The whole tokens from `first` on that fit in `length` bytes, which is not zero. */
 ALWAYS_INLINE Run whole_tokens(const Finder *finder, uint32_t first, uint32_t length)
 {
@@ -67,7 +57,7 @@ ALWAYS_INLINE Run pair_run(const Finder *finder, uint16_t pair, uint32_t now)
     uint32_t first = finder->pairs[pair];
     const Mark *marks = finder->marks + first;
     finder->pairs[pair] = now;
-    if (!first || first + 1 == now)
+    if (!first || first + 1 == now || now - first > MAX_PAIR_AGE)
         return ONE_BYTE;
     if (marks[1].start - marks[0].start == 2)
         return (Run){first, 1, 2};
@@ -133,7 +123,9 @@ static void find_tokens(Finder finder)
 Status spell_in_one_pass(const uint8_t *text, size_t size, bool mostly_random, Spelling *spelling)
 {
     /* In random data every byte is a token, and the table must still remember the first ones. */
-    unsigned bits = MIN(floor_log2((uint32_t)size | 4096) + (mostly_random ? 1 : -1), TOKEN_BITS);
+    unsigned size_bits = floor_log2((uint32_t)size | 4096);
+    unsigned bits =
+        mostly_random ? MIN(size_bits + 1, TOKEN_BITS) : MIN(size_bits - 1, MAX_SLOT_BITS);
     Finder finder = {
         .text = text,
         .size = size,

@@ -1,5 +1,6 @@
 /* A rule pays for its definition only through the REFs that are cheaper than a COPY would be.
  * What a REF costs depends on how many there are, so the choice is made several times. */
+#include "layout.h"
 #include "spelling.h"
 
 enum {
@@ -155,18 +156,11 @@ static void choose_classes(Spelling *spelling, const Prices *prices, Usage *usag
     }
 }
 
-/* More lanes decode faster. But each has its size in the header, and rules are listed later. */
-static unsigned lanes_for(uint32_t token_count)
-{
-    return token_count < 500     ? 1
-           : token_count < 2000  ? 4
-           : token_count < 10000 ? 8
-           : token_count < 30000 ? 16
-                                 : MAX_LANES;
-}
-
 void plan_spelling(Spelling *spelling, unsigned passes, size_t max_rules)
 {
+    /* In a pass of its own, since these misses of the cache would hold up the search for tokens. */
+    for (uint32_t token = 0; token < spelling->token_count; token++)
+        spelling->symbols[spelling->tokens[token].symbol].refs++;
     spelling->lane_count = lanes_for(spelling->token_count);
     Prices prices = {.copy_extra = passes > 1 ? COUNTED_COPY_EXTRA : GUESSED_COPY_EXTRA};
     guess_prices(&prices);

@@ -63,7 +63,6 @@ ALWAYS_INLINE void add_token(Spelling *spelling, uint32_t symbol, uint32_t end, 
         .count_bucket = (uint8_t)(count > 1 ? 1 + bucket_of(count - 2) : 0),
         .previous_byte = at ? text[at - 1] : FIRST_PREVIOUS_BYTE,
     };
-    spelling->symbols[symbol].refs++;
 }
 
 ALWAYS_INLINE uint32_t add_rule(Spelling *spelling, uint32_t end, uint32_t count,

@@ -4,7 +4,8 @@
 
 #include "common/codec.h"
 
-/* The levels are 4 to 9. Data that is all noise, or is empty, gives NO_ROOM at once. */
+/* The levels are 4 to 9, and COPIES_LEVEL. Data that is all noise, or is empty, gives NO_ROOM at
+ * once. */
 Encoder wide_encode;
 Decoder wide_decode;
 

@@ -1,4 +1,5 @@
 /* Writes a planned spelling as the coded text of a wide frame. */
+#include "layout.h"
 #include "spelling.h"
 
 /* No token or rule puts more than this in one stream. */
@@ -62,12 +63,6 @@ static void start_codes(Writer *writer)
             add_to_list(writer, &writer->spelling->symbols[byte]);
 }
 
-ALWAYS_INLINE void put_number(BitWriter *bits, const CodeEntry *codes, uint32_t number)
-{
-    unsigned bucket = bucket_of(number), raw = bucket_raw_bits(bucket);
-    put_symbol(bits, codes[bucket], (Bits){low_bits(number, raw), raw});
-}
-
 static void put_rules(Writer *writer)
 {
     BitWriter *streams = writer->streams;
@@ -117,56 +112,6 @@ static void put_tokens(Writer *writer)
     }
 }
 
-static unsigned width_of(uint32_t value)
-{
-    return value ? floor_log2(value) + 1 : 0;
-}
-
-static void put_size(BitWriter *bits, uint32_t size)
-{
-    put_bits(bits, width_of(size), SIZE_WIDTH_BITS);
-    put_bits(bits, size, width_of(size));
-}
-
-static uint32_t bits_in_stream(const Writer *writer, unsigned stream)
-{
-    const BitWriter *bits = &writer->streams[stream];
-    return 8 * (uint32_t)(bits->sink.next - writer->stream_starts[stream]) + bits->pending_count;
-}
-
-static void put_header(const Writer *writer, BitWriter *bits)
-{
-    unsigned lanes_end = FIRST_LANE + writer->spelling->lane_count;
-    put_size(bits, writer->spelling->token_count);
-    put_size(bits, writer->rule_count);
-    put_bits(bits, writer->spelling->lane_count - 1, LANE_COUNT_BITS);
-    for (unsigned stream = 0; stream < FIRST_LANE; stream++)
-        put_size(bits, bits_in_stream(writer, stream));
-    /* Lanes are of much the same size, so each is given as its excess over the least. */
-    uint32_t least = UINT32_MAX, most = 0;
-    for (unsigned stream = FIRST_LANE; stream < lanes_end; stream++) {
-        least = MIN(least, bits_in_stream(writer, stream));
-        most = MAX(most, bits_in_stream(writer, stream));
-    }
-    put_size(bits, least);
-    put_bits(bits, width_of(most - least), SIZE_WIDTH_BITS);
-    for (unsigned stream = FIRST_LANE; stream < lanes_end; stream++)
-        put_bits(bits, bits_in_stream(writer, stream) - least, width_of(most - least));
-}
-
-static void put_tables(const Tables *tables, BitWriter *bits)
-{
-    put_bits(bits, tables->group_count - 1, PART_COUNT_BITS);
-    put_bits(bits, tables->context_count - 1, PART_COUNT_BITS);
-    put_array(bits, tables->group_of, 256, tables->group_count);
-    put_array(bits, tables->context_of, CAUSES, tables->context_count);
-    put_array(bits, tables->main_lengths, tables->context_count * main_alphabet(tables),
-              MAIN_BITS + 1);
-    put_array(bits, (const uint8_t *)tables->side_lengths, sizeof tables->side_lengths,
-              SIDE_BITS + 1);
-    put_array(bits, tables->class_of, 256, CLASSES + 1);
-}
-
 static Status write_with(Writer *writer, unsigned max_parts, Sink *sink)
 {
     TRY(fit_tables(writer->spelling, max_parts, writer->rules, &writer->tables));
@@ -177,8 +122,14 @@ static Status write_with(Writer *writer, unsigned max_parts, Sink *sink)
     put_rules(writer);
     put_tokens(writer);
     BitWriter bits = {.sink = *sink};
-    put_header(writer, &bits);
-    for (unsigned stream = 0; stream < FIRST_LANE + writer->spelling->lane_count; stream++)
+    Contents contents = {
+        writer->spelling->token_count, writer->rule_count, writer->spelling->lane_count, {0}};
+    unsigned stream_count = FIRST_LANE + contents.lane_count;
+    for (unsigned stream = 0; stream < stream_count; stream++)
+        contents.stream_bits[stream] =
+            bits_since(&writer->streams[stream], writer->stream_starts[stream]);
+    put_header(&contents, &bits);
+    for (unsigned stream = 0; stream < stream_count; stream++)
         append_bits(&bits, writer->stream_starts[stream], &writer->streams[stream]);
     put_tables(&writer->tables, &bits);
     return finish_bits(&bits, sink);

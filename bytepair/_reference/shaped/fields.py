@@ -1,4 +1,4 @@
-"""The shape of logs and tables: a text whose pieces say where each stream's fields go."""
+"""The shape of logs and tables: a text whose pieces say where each column's fields go."""
 
 from collections.abc import Iterator
 from itertools import accumulate, pairwise
@@ -7,8 +7,8 @@ from typing import NamedTuple, TypeVar
 from bytepair._errors import BytepairError
 from bytepair._reference.bits import Bits
 from bytepair._reference.cursor import Cursor, require
+from bytepair._reference.shaped.columns import Column, Head, raw_length, read_head
 from bytepair._reference.shaped.parts import read_part
-from bytepair._reference.shaped.streams import Head, Stream, raw_length, read_head
 
 MAX_TEXT_SIZE = 2**26
 MAX_GUESSES = 2**20
@@ -18,7 +18,7 @@ Item = TypeVar("Item")
 
 
 class Piece(NamedTuple):
-    stream: int
+    column: int
     tail: bytes
 
 
@@ -39,29 +39,29 @@ def decode(body: Cursor, original_size: int) -> bytes:
     symbols = [read_part(body, head.count) for head in text.heads]
     rows = read_part(body, text.row_count)
     raw = Bits(body.rest())
-    streams = {
-        head.number: Stream(head, its_symbols, raw.take(raw_length(its_symbols)), dictionary)
+    columns = {
+        head.number: Column(head, its_symbols, raw.take(raw_length(its_symbols)), dictionary)
         for head, its_symbols, dictionary in zip(
             text.heads, symbols, text.dictionaries, strict=True
         )
     }
     require(raw.at_end(), "something follows the raw bits")
 
-    chunk, last = bytearray(text.lead), [0] * (len(streams) + 1)
+    chunk, last = bytearray(text.lead), [0] * (len(columns) + 1)
     for piece in sequence_of(text, rows):
-        chunk += streams[piece.stream].next_field(last) + piece.tail
+        chunk += columns[piece.column].next_field(last) + piece.tail
         require(len(chunk) <= original_size, "the pieces give too many bytes")
-    for stream in streams.values():
-        require(stream.given == stream.head.count, "a stream gives too few fields")
+    for column in columns.values():
+        require(column.given == column.head.count, "a column gives too few fields")
     require(len(chunk) == original_size, "the pieces give too few bytes")
     return bytes(chunk)
 
 
 def parse_text(data: bytes, original_size: int) -> Text:
     text = Cursor(data, BytepairError("the text ends inside its header"))
-    mark, stream_count = text.integer(1), text.integer(1)
-    require(stream_count >= 1, "there are no streams")
-    heads = [read_head(text, number) for number in range(1, stream_count + 1)]
+    mark, column_count = text.integer(1), text.integer(1)
+    require(column_count >= 1, "there are no columns")
+    heads = [read_head(text, number) for number in range(1, column_count + 1)]
     field_count = sum(head.count for head in heads)
     require(field_count <= original_size // 2, "there are too many fields")
     require(sum(head.guess_count for head in heads) <= MAX_GUESSES, "there are too many guesses")
@@ -76,14 +76,14 @@ def parse_text(data: bytes, original_size: int) -> Text:
     require(piece_count >= 0, "there are too few cuts for the dictionaries")
     require(piece_count <= field_count, "there are more pieces than fields")
     require(piece_count >= sum(template_sizes), "there are too few pieces for the templates")
-    pieces = [parse_piece(cut, mark, stream_count) for cut in cuts[:piece_count]]
+    pieces = [parse_piece(cut, mark, column_count) for cut in cuts[:piece_count]]
     templates, fresh = deal(pieces, template_sizes), pieces[sum(template_sizes) :]
     dictionaries = deal(cuts[piece_count:], [head.entries for head in heads])
     return Text(heads, row_count, lead, templates, fresh, dictionaries)
 
 
-def parse_piece(cut: bytes, mark: int, stream_count: int) -> Piece:
-    require(cut != b"" and cut[0] ^ mark <= stream_count, "a piece names no stream")
+def parse_piece(cut: bytes, mark: int, column_count: int) -> Piece:
+    require(cut != b"" and cut[0] ^ mark <= column_count, "a piece names no column")
     return Piece(cut[0] ^ mark, cut[1:])
 
 

@@ -1,4 +1,4 @@
-"""One stream of fields: its head, the values of its symbols, and how they are written."""
+"""One column of fields: its head, the values of its symbols, and how they are written."""
 
 from dataclasses import dataclass
 
@@ -58,17 +58,17 @@ class Head:
 def read_head(text: Cursor, number: int) -> Head:
     count, entries, modes = text.varint(), text.varint(), text.integer(1)
     origin, parent, bits = modes % 4, modes // 4 % 4, modes // 16 + 1
-    require(count >= 1, "a stream has no fields")
-    require(entries <= count, "a stream has more entries than fields")
+    require(count >= 1, "a column has no fields")
+    require(entries <= count, "a column has more entries than fields")
     require(origin <= LINK and parent <= LINK, "there is no such from or parent")
     require(entries == 0 or origin != LINK, "a dictionary's values come from a link")
-    require(parent != ZERO or bits == 1, "a stream with no parent has bits")
+    require(parent != ZERO or bits == 1, "a column with no parent has bits")
     guess_count = 0 if parent == ZERO else 1 << bits
-    require(guess_count <= 16 * count, "a stream has too many guesses")
+    require(guess_count <= 16 * count, "a column has too many guesses")
     link = 0
     if LINK in (origin, parent):
         link = number - text.varint()
-        require(1 <= link < number, "a link is not to an earlier stream")
+        require(1 <= link < number, "a link is not to an earlier column")
     if entries:
         return Head(number, count, entries, origin, parent, guess_count, link)
     z, step = text.varint(), text.varint()
@@ -91,11 +91,11 @@ def raw_length(symbols: bytes) -> int:
     return sum(magnitudes((symbol - FIRST_DIFFERENCE) // 2)[1] for symbol in differences)
 
 
-class Stream:
-    """The fields that a stream has yet to give, and what it remembers of the others."""
+class Column:
+    """The fields that a column has yet to give, and what it remembers of the others."""
 
     def __init__(self, head: Head, symbols: bytes, raw: Bits, dictionary: list[bytes]) -> None:
-        require(symbols.count(NEW) == head.entries, "a stream's NEWs and entries differ in number")
+        require(symbols.count(NEW) == head.entries, "a column's NEWs and entries differ in number")
         self.head = head
         self.symbols = symbols
         self.raw = raw
@@ -104,7 +104,7 @@ class Stream:
         self.given = self.news = 0
 
     def next_field(self, last: list[int]) -> bytes:
-        """`last` has the latest value of every stream, by number. This one's is changed."""
+        """`last` has the latest value of every column, by number. This one's is changed."""
         head = self.head
         value = last[head.number] = self.next_value(last)
         if head.picture is None:
@@ -115,7 +115,7 @@ class Stream:
 
     def next_value(self, last: list[int]) -> int:
         head = self.head
-        require(self.given < head.count, "a stream gives too many fields")
+        require(self.given < head.count, "a column gives too many fields")
         symbol = self.symbols[self.given]
         self.given += 1
         stands_for = {ZERO: 0, ITSELF: last[head.number], LINK: last[head.link]}
