@@ -63,6 +63,12 @@ def test_a_value_is_not_taken_for_a_level(form):
     assert (job.output, job.level) == ("-9", None)
 
 
+def imported_by(*arguments):
+    result = execute(sys.executable, "-X", "importtime", *arguments)
+    assert result.returncode == 0
+    return set(re.findall(r"\| +([a-z]\w*)", result.stderr.decode()))
+
+
 @pytest.mark.parametrize(
     "form", ["c -3 a b", "d a.bpe b", "-dc -T2 a.bpe", "-7nf a", "grep e a.bpe"]
 )
@@ -71,9 +77,9 @@ def test_plain_forms_import_nothing_slow(form):
         need("grep")
     put("a", PROSE)
     put("a.bpe", PACKED)
-    result = execute(sys.executable, "-X", "importtime", BYTEPAIR, *form.split())
-    imported = set(re.findall(r"\| +([a-z]\w*)", result.stderr.decode()))
-    assert result.returncode == 0 and "bytepair" in imported
+    # An editable install makes some Pythons import threading before any program runs.
+    imported = imported_by(BYTEPAIR, *form.split()) - imported_by("-c", "pass")
+    assert "bytepair" in imported
     assert not imported & {"typer", "rich", "zstandard", "concurrent", "dataclasses", "tempfile"}
     assert sys.platform == "win32" or not imported & {"subprocess", "threading"}
 

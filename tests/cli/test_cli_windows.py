@@ -154,9 +154,16 @@ def test_an_input_that_allows_no_other_reader_is_named():
     assert folder() == {"a": PROSE}
 
 
-def test_an_input_that_is_held_open_is_read_and_not_removed():
+def test_an_input_that_is_open_for_writing_is_left_as_it_is():
     put("a", PROSE)
     with open("a", "ab"):
+        fails(run("c", "--rm", "a"), "a is open for writing")
+    assert folder() == {"a": PROSE}
+
+
+def test_an_input_that_is_open_for_reading_is_compressed_and_not_removed():
+    put("a", PROSE)
+    with open("a", "rb"):
         line = fails(run("c", "--rm", "a"), "a: ")
     assert "another process" in line or "Sharing violation" in line
     assert folder() == {"a": PROSE, "a.bpe": PACKED}
