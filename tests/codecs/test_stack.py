@@ -2,12 +2,14 @@
 
 import os
 import platform
+import sys
 
 import pytest
 from doubles import run_python
 from support import TESTDATA
 
 STATED_NEED = 16 << 10
+SMALLEST_STACK = (32 if sys.version_info < (3, 15) else 52) << 10  # that Python allows
 
 # A new thread's stack is all zeros, so its lowest byte that is not shows how deep it has been.
 PROGRAM = f"""
@@ -60,7 +62,7 @@ PROGRAM = f"""
         print(depth() - before)
 
     use_everything()  # so that imports, and the linker's first lookups, are not counted
-    for size, work in (1 << 20, measure), (32 << 10, use_everything):
+    for size, work in (1 << 20, measure), ({SMALLEST_STACK}, use_everything):
         threading.stack_size(size)
         thread = threading.Thread(target=work)
         thread.start()
