@@ -67,7 +67,7 @@ const Level levels[] = {
                                 .pattern_percent = 22, .symbols_per_sampled = 32},
                       .max_stride = 32}},
     [6] = {4 * MIB, 40,
-           .wide = {.share = 6, .plans = 2, .max_parts = MAX_PARTS},
+           .wide = {.share = 4, .plans = 2, .max_parts = MAX_PARTS},
            .shapes = {&steady, .sure_percent_of_sample = 55, .sure_percent_of_stretch = 98,
                       .parts = {.text_level = 5, .symbols_level = 5, .trial_level = 5,
                                 .pattern_percent = 18, .symbols_per_sampled = 16},
