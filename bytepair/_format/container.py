@@ -42,8 +42,9 @@ _FORMATS = {
     MAGIC: "bytepair",
     b"\x1f\x8b\x08": "gzip",
     b"\x28\xb5\x2f\xfd": "zstd",
-    b"\x50\x2a\x4d\x18": "zstd",  # the skippable frame with which pzstd starts
-    b"\xfd7zX": "xz",
+    # Skippable frames, with one of which pzstd starts.
+    **{b"%c\x2a\x4d\x18" % first: "zstd" for first in range(0x50, 0x60)},
+    b"\xfd7zXZ\0": "xz",
     # Text can start with "BZh", so this goes on to the mark of the first block, or of the end.
     **{
         b"BZh%d%b" % (level, mark): "bzip2"
@@ -89,7 +90,18 @@ def has_suffix(name: str) -> bool:
 
 def compressed_format(start: bytes) -> str | None:
     """The name of the compressed format that begins with these bytes, if one does."""
-    return next((name for magic, name in _FORMATS.items() if start.startswith(magic)), None)
+    name = next((name for magic, name in _FORMATS.items() if start.startswith(magic)), None)
+    # The mark of a bzip2 block is printable too. In real data a checksum follows it, and then the
+    # top of an offset into at most 900 kB, which is below any character of text.
+    is_text = name == "bzip2" and start[4:10] == b"1AY&SY" and b"\t" <= start[14:15] <= b"~"
+    return None if is_text else name
+
+
+def tells_format(start: bytes) -> bool:
+    """Whether compressed_format() would say the same however these bytes went on."""
+    if compressed_format(start) == "bzip2":
+        return len(start) >= SIGNATURE_SIZE
+    return not any(magic.startswith(start) and magic != start for magic in _FORMATS)
 
 
 def check_magic(start: bytes, position: int) -> None:

@@ -277,6 +277,10 @@ class Feed:
                 return event
         return None
 
+    def frames(self) -> Iterator[Frame]:
+        """Those that are whole in what has been pushed."""
+        return (event for event in iter(self.next_event, None) if isinstance(event, Frame))
+
     def unread(self) -> bytes:
         return bytes(self._buffer)
 

@@ -24,6 +24,7 @@ PYTHON_LAYERS = [
     "_fsspec",
     "_file",
     "_in_memory",
+    "_foreign",
     "_frames",
     "_tokenizer",
     "_vocabulary",
