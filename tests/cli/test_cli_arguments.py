@@ -80,8 +80,11 @@ def test_plain_forms_import_nothing_slow(form):
     # An editable install makes some Pythons import threading before any program runs.
     imported = imported_by(BYTEPAIR, *form.split()) - imported_by("-c", "pass")
     assert "bytepair" in imported
-    assert not imported & {"typer", "rich", "zstandard", "concurrent", "dataclasses", "tempfile"}
-    assert sys.platform == "win32" or not imported & {"subprocess", "threading"}
+    assert not imported & {"typer", "rich", "zstandard", "concurrent", "dataclasses"}
+    if sys.platform != "win32":
+        assert not imported & {"subprocess", "threading", "tempfile", "lzma", "bz2"}
+    elif not form.startswith("grep"):  # there its patterns go in a temporary file
+        assert "tempfile" not in imported
 
 
 @pytest.mark.parametrize(

@@ -1,14 +1,12 @@
 """What train, tokenize and bench make of their input, and the memory that reading it takes."""
 
-import bz2
 import gzip
-import lzma
 import tracemalloc
 from itertools import product
 
 import pytest
-import zstandard
 from bodies import CLASSIC
+from packers import PACKERS
 from processes import MIB, fails, folder, put, succeeds
 from support import LOG, forge_stream, run
 
@@ -39,21 +37,20 @@ def test_a_compressed_sample_trains_as_its_original_does(name):
 
 
 def test_a_refused_sample_leaves_no_file():
-    result = run(*TRAIN, "v.bpv", stdin=gzip.compress(LOG))
-    fails(result, "standard input is gzip data; decompress it first")
+    result = run(*TRAIN, "v.bpv", stdin=gzip.compress(LOG)[:-1])
+    fails(result, "standard input: the gzip data is cut short")
     assert folder() == {}
 
 
+@pytest.mark.parametrize("pack", PACKERS.values(), ids=PACKERS)
+def test_a_sample_may_be_in_any_format_and_within_bytepair_data(pack):
+    assert samples(pack(LOG), compress(pack(LOG[::-1]))) == [LOG, LOG[::-1]]
+
+
 REFUSED = {
-    "file0 is gzip data": gzip.compress(LOG),
-    "file0 is bzip2 data": bz2.compress(LOG, 1),
-    "is bzip2 data": bz2.compress(b""),
-    "file0 is xz data": lzma.compress(LOG, preset=0),
-    "file0 is zstd data": zstandard.compress(LOG),
-    "file0 is lz4 data": b"\x04\x22\x4d\x18" + LOG,
-    "file0 is zip data": b"PK\x03\x04" + LOG,
-    "the original of file0 is gzip data": compress(gzip.compress(LOG)),
-    "the original of file0 is bytepair data": compress(compress(LOG)),
+    "file0: it holds lz4 data": b"\x04\x22\x4d\x18" + LOG,
+    "file0: it holds zip data": b"PK\x03\x04" + LOG,
+    "file0: the gzip data is cut short": compress(gzip.compress(LOG)[:-1]),
     f"file0 needs vocabulary {LOGS.id}; decompress": compress(LOG, vocabulary=LOGS),
     "file0: the input ends inside a stream": compress(LOG)[:-1],
     "file0: damaged classic frame": forge_stream([(CLASSIC, b"junk", 99, 0)]),

@@ -84,7 +84,7 @@ def test_too_little_text_gives_fewer_tokens_and_says_so():
 
 
 def test_a_file_in_a_folder_may_fail_alone():
-    plant({"texts/a.gz": gzip.compress(PROSE), "texts/b": LOG})
+    plant({"texts/a.gz": gzip.compress(PROSE)[:12], "texts/b": LOG})
     fails(run("train", "texts", "-q", "--split", "gpt4", "--size", "300", "-o", "n.json"), "gzip")
     assert get("n.json") == saved(Tokenizer.train([LOG], 300))
 

@@ -139,7 +139,7 @@ def test_train_takes_folders():
     train = "train", "-qf", "--size", "300", "t", "-o", "t/v.bpv"
     succeeds(run(*train))
     put("t/c.gz", b"\x1f\x8b\x08")
-    fails(run(*train), native("t/c.gz is gzip data"))
+    fails(run(*train), native("t/c.gz: the gzip data is cut short"))
     assert get("t/v.bpv") == Vocabulary.train([PROSE, LOG], 300).to_bytes()
 
 

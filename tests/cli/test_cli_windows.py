@@ -1,6 +1,7 @@
 """What only Windows has: consoles, wildcards, devices' names, and files that are held open."""
 
 import os
+import shutil
 import stat
 import subprocess
 import sys
@@ -29,6 +30,7 @@ from systems import IS_WINE, on_windows
 from bytepair import compress
 from bytepair._cli.commands import convert
 from bytepair._cli.table.job import COMPRESS, Job
+from bytepair._system import Child
 
 pytestmark = on_windows
 
@@ -54,6 +56,22 @@ console = os.open("CONIN$" if stream == "stdin" else "CONOUT$", os.O_RDWR)
 streams = {"stdin": sys.stdin, "stdout": sys.stdout, "stderr": sys.stderr, stream: console}
 sys.exit(subprocess.call(command, **streams))
 """
+
+
+def test_a_program_in_the_current_folder_is_not_run(monkeypatch):
+    shutil.copy(sys.executable, "grep.exe")
+    monkeypatch.setenv("PATH", os.curdir)
+    with open(os.devnull) as null, pytest.raises(FileNotFoundError):
+        Child(["grep"], stdin=null.fileno(), stdout=None)
+
+
+def test_a_child_gets_its_arguments_as_they_are(monkeypatch):
+    words = ["*", "", 'a"b', "c\\", 'd\\"e f', "é\\g"]
+    monkeypatch.setenv("PATH", os.path.dirname(sys.executable))
+    command = ["python", "-c", "import sys; print(ascii(sys.argv[1:]))", *words]
+    with open(os.devnull) as null, open("out", "wb") as out:
+        assert Child(command, stdin=null.fileno(), stdout=out.fileno()).wait() == 0
+    assert get("out").decode().strip() == ascii(words)
 
 
 @pytest.fixture

@@ -71,7 +71,7 @@ FLAGS = {
     "test": "-D --vocabulary -T --threads -q --quiet -v --verbose -r --recursive",
     "list": "-v --verbose --json -r --recursive",
     "grep": "--vocabulary",
-    "tail": "-n --lines -f --follow -D --vocabulary",
+    "tail": "-n --lines -f --follow -D --vocabulary -c --bytes -F",
     "recover": "-D --vocabulary -f --force",
     "bench": "--levels --against --no-shapes --records -T --threads --json --plot",
     "explain": "--file",

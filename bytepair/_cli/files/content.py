@@ -1,11 +1,20 @@
-"""Reads an input. Its `format` tells the caller whether to take `original()` or `pieces()`."""
+"""The one way to read what an input holds, whatever its format."""
 
 import sys
 from collections.abc import Iterator
 from contextlib import nullcontext
 
 from bytepair._cli.files.inputs import Input
-from bytepair._format.container import SIGNATURE_SIZE, Frame, compressed_format
+from bytepair._foreign.decoders import DECODERS
+from bytepair._foreign.members import decode_members
+from bytepair._foreign.nesting import unwrap
+from bytepair._format.container import (
+    SIGNATURE_SIZE,
+    Frame,
+    compressed_format,
+    has_suffix,
+    tells_format,
+)
 from bytepair._format.levels import MIB
 from bytepair._frames.codecs import ChunkCoder
 from bytepair._frames.decoding import decode_frames
@@ -22,15 +31,33 @@ class Content:
         self.source, self.coder = source, ChunkCoder(settings)
         self.snapshot = Snapshot(source.descriptor) if source.is_regular else None
         self._start, self._has_ended = b"", False
-        # No magic number holds a newline, and a live log may have no more than one short line.
-        while len(self._start) < SIGNATURE_SIZE and b"\n" not in self._start:
+        while not tells_format(self._start):  # a live log may have no more than one short line
             self._start += (piece := source.read_some(SIGNATURE_SIZE - len(self._start)))
             if not piece:
                 self._has_ended = not source.is_regular  # a terminal would wait for a second end
                 break
         self.format = compressed_format(self._start)
+        # A .bpe name on data that no decoder knows is damage, and must not pass for plain text.
+        self.is_bytepair = self.format == "bytepair" or (
+            has_suffix(source.operand) and self.format not in DECODERS
+        )
+        self.is_plain = self.format is None and not self.is_bytepair
         self.position = 0  # of the next byte that pieces() gives
         self._feed = Feed(FrameReader(settings.vocabulary))
+
+    def text(self, may_be_live: bool = True) -> Iterator[bytes]:
+        """What is left once every layer of compression is taken off."""
+        return self.unwrapped(self.original(may_be_live) if self.is_bytepair else self.pieces())
+
+    def unwrapped(self, outermost: Iterator[bytes]) -> Iterator[bytes]:
+        """As text(), from the chunks of bytepair data or the pieces of any other."""
+        return unwrap(outermost, self.coder, layers_off=int(self.is_bytepair))
+
+    def decoded_once(self) -> Iterator[bytes]:
+        """What was given to the last compressor; or the input itself, if no decoder knows it."""
+        if self.format in DECODERS:
+            return decode_members(self.format, self.pieces())
+        return self.original(may_be_live=False) if self.is_bytepair else self.pieces()
 
     def pieces(self, stop: int = sys.maxsize) -> Iterator[bytes]:
         """The input's own bytes, as far as they have been written or up to position `stop`."""
@@ -60,14 +87,18 @@ class Content:
 
     def go_to(self, reader: FrameReader) -> None:
         """Go on from where this reader stands."""
-        self._feed, self._start, self.position = Feed(reader), b"", reader.position
-        self.source.seek(self.position)
+        self._feed = Feed(reader)
+        self.seek(reader.position)
+
+    def seek(self, position: int) -> None:
+        """Make pieces() go on from here."""
+        self._start, self.position = b"", position
+        self.source.seek(position)
 
     def _frames(self, stop: int) -> Iterator[Frame | None]:
         source, has_threads = self.source, self.coder.settings.threads > 1
         for piece in self.pieces(stop):
             self._feed.push(piece)
-            events = iter(self._feed.next_event, None)
-            yield from (event for event in events if isinstance(event, Frame))
+            yield from self._feed.frames()
             if has_threads and not (source.is_regular or source.has_input_within(PAUSE_SECONDS)):
                 yield None  # what the threads hold must not wait for the writer

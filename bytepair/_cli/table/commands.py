@@ -62,10 +62,12 @@ class Cat(Command):  # only for its help: it runs as `bytepair -d -c`
     """Decompress each FILE, or standard input, to standard output.
 
     $ bytepaircat app.log.bpe | less
+    $ bytepaircat -f app.log.2.gz app.log.1.bpe app.log
     $ bytepaircat --range -4K: app.log.bpe
     """
 
     operands = _FILES
+    force: bool = Option("-f --force", "Also read gzip, zstd, xz and bzip2, and copy other data.")
     recursive, threads, vocabulary = Job.recursive, Job.threads, Job.vocabulary
     span, file_format, version = Job.span, Job.file_format, Job.version
 
@@ -92,11 +94,11 @@ class List(Job, names="list", module="listing"):
 class Grep(Command, names="grep"):
     """Search compressed and plain files with the system's grep.
 
-    It takes grep's own options too, except -R, -d and --exclude-from. The exit status is 0 if a
-    line was selected, 1 if none was, and 2 for an error, such as a damaged file.
+    It reads bytepair, gzip, zstd, xz and bzip2 data, and takes grep's own options too. The exit
+    status is 0 if a line was selected, 1 if none was, and 2 for an error, such as a damaged file.
 
     $ bytepair grep -in timeout app.log *.bpe
-    $ bytepair grep -rl 'disk full' logs
+    $ bytepair grep -rl --include='*.log' 'disk full' logs
     """
 
     # typer does not know grep's own options, so commands/grep/request.py parses these rows.
@@ -105,15 +107,21 @@ class Grep(Command, names="grep"):
 
 
 class Tail(Command, names="tail"):
-    """Print the last lines of a file, even while it is being written.
+    """Print the last lines of files, even while they are being written.
+
+    It reads bytepair, gzip, zstd, xz, bzip2 and plain data.
 
     $ bytepair tail -n 100 app.log.bpe
-    $ bytepair tail -f app.log.bpe
+    $ bytepair tail -F app.log.bpe web.log
     """
 
-    name: str = Option("[FILE]", default=STANDARD)
-    lines: str = Option("-n --lines N", "Print N lines, not 10. +N prints from line N on.", "10")
+    operands = _FILES
+    lines: str | None = Option("-n --lines N", "Print N lines, not 10. +N prints from line N on.")
+    size: str | None = Option(
+        "-c --bytes SIZE", "Print SIZE bytes. +SIZE prints from that byte on."
+    )
     follow: bool = Option("-f --follow", "Go on printing what is flushed or appended.")
+    follow_name: bool = Option("-F", "As -f, but wait for a missing file, and follow a new one.")
     vocabulary = Job.vocabulary
 
 

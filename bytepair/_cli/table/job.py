@@ -39,7 +39,11 @@ class Job(Command):
     output_dir: str | None = Option(
         "--output-dir DIR", "Put the outputs in DIR, with a folder for each folder."
     )
-    force: bool = Option("-f --force", "Replace outputs; allow compressed data on a terminal.")
+    force: bool = Option(
+        "-f --force",
+        "Replace outputs; allow compressed data on a terminal. With -dc, also read gzip, zstd, xz,"
+        " bzip2 and plain data.",
+    )
     keep: bool = Option("-k --keep", "Keep the input (the default). Overrides --rm.")
     remove: bool = Option("--rm", "Remove the input once the output is safe on disk.")
     threads: int | None = Option(
@@ -116,6 +120,11 @@ class Job(Command):
     @property
     def removes(self) -> bool:
         return self.remove and not self.keep and self.writes
+
+    @property
+    def reads_any_format(self) -> bool:
+        """True for -dcf."""
+        return self.action == DECOMPRESS and self.to_stdout and self.force and not self.gage_format
 
     @property
     def is_gzips_form(self) -> bool:

@@ -19,6 +19,7 @@ FATAL_SIGNALS = (
     signal.SIGUSR2,
 )
 CAN_FORK = True
+PROGRAMS_EXPAND_WILDCARDS = False  # whether a child may take an argument such as a* for files
 TAR_PROGRAM_OPTION = "-I"
 
 
@@ -56,13 +57,30 @@ def quoted_for_shell(word: str) -> str:
     return f"$'{''.join(escaped)}'"
 
 
+def restore_locale_variable() -> None:
+    """Started in the C locale, Python sets LC_CTYPE to UTF-8, and a child would inherit that.
+
+    Only Linux shows what the variable was before.
+    """
+    if "LC_CTYPE" in os.environ:
+        with suppress(OSError), open("/proc/self/environ", "rb") as file:
+            at_start = dict(entry.partition(b"=")[::2] for entry in file.read().split(b"\0"))
+            del os.environ["LC_CTYPE"]
+            if b"LC_CTYPE" in at_start:
+                os.environb[b"LC_CTYPE"] = at_start[b"LC_CTYPE"]
+
+
 class Child:
     """A program on the PATH, as with subprocess.Popen, which takes several ms to import."""
 
-    def __init__(self, command: list[str], *, stdin: int, stdout: int | None) -> None:
-        redirections = [(os.POSIX_SPAWN_DUP2, stdin, 0)]
-        if stdout is not None:
-            redirections.append((os.POSIX_SPAWN_DUP2, stdout, 1))
+    def __init__(
+        self, command: list[str], *, stdin: int, stdout: int | None, stderr: int | None = None
+    ) -> None:
+        redirections = [
+            (os.POSIX_SPAWN_DUP2, descriptor, standard)
+            for standard, descriptor in enumerate((stdin, stdout, stderr))
+            if descriptor is not None
+        ]
         self._id = os.posix_spawnp(
             command[0], command, os.environ, file_actions=redirections, setsigdef=[signal.SIGXFSZ]
         )  # Python ignores SIGXFSZ, and the child must not inherit that

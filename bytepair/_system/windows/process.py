@@ -1,5 +1,6 @@
 """The process: its signals, its command line and its children."""
 
+import errno
 import io
 import os
 import signal
@@ -12,6 +13,7 @@ assert sys.platform == "win32"
 
 STOP_SIGNALS = FATAL_SIGNALS = (signal.SIGINT, signal.SIGBREAK, signal.SIGTERM)
 CAN_FORK = False
+PROGRAMS_EXPAND_WILDCARDS = True
 TAR_PROGRAM_OPTION = "--use-compress-program"  # to the tar of Windows, -I means something else
 
 _CONTROL_C_EXIT = 0xC000013A - (1 << 32)
@@ -60,11 +62,39 @@ def quoted_for_shell(word: str) -> str:
     return quoted if is_plain or quoted.startswith('"') else f'"{quoted}"'
 
 
+def restore_locale_variable() -> None:
+    pass
+
+
+def _program_on_path(name: str) -> str:
+    """CreateProcess and shutil.which would look in the current folder first."""
+    for folder in (entry.strip('"') for entry in os.get_exec_path()):
+        if os.path.isabs(folder) and os.path.isfile(path := os.path.join(folder, f"{name}.exe")):
+            return path
+    raise FileNotFoundError(errno.ENOENT, os.strerror(errno.ENOENT), name)
+
+
+def _quoted_for_program(word: str) -> str:
+    """Always in quotes. Outside them, Cygwin's and MSYS2's programs act on ' * ? [ { and ~."""
+    import re
+
+    doubled = re.sub(r'(\\+)(?="|\Z)', r"\1\1", word)
+    return '"' + doubled.replace('"', '\\"') + '"'
+
+
 class Child:
-    def __init__(self, command: list[str], *, stdin: int, stdout: int | None) -> None:
+    def __init__(
+        self, command: list[str], *, stdin: int, stdout: int | None, stderr: int | None = None
+    ) -> None:
         import subprocess
 
-        process = subprocess.Popen(command, stdin=stdin, stdout=stdout)
+        process = subprocess.Popen(
+            " ".join(map(_quoted_for_program, command)),
+            executable=_program_on_path(command[0]),
+            stdin=stdin,
+            stdout=stdout,
+            stderr=stderr,
+        )
         self.kill, self.wait = process.kill, process.wait
 
 

@@ -99,6 +99,8 @@ class Conversion:
                 output.refuse_terminal("compressed data")
             with self.tally.watching(source, output):
                 convert = transfer.compress if job.action == COMPRESS else transfer.decompress
+                if job.reads_any_format:
+                    from bytepair._cli.commands.convert.any_format import copy_decoded as convert
                 convert(job, source, output, coder)
             if not (removes and isinstance(output, NewFile)):
                 return

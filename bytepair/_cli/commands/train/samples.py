@@ -4,7 +4,6 @@ import os
 import sys
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
-from itertools import chain
 
 from bytepair._cli.display.messages import Failures, Refusal, describe
 from bytepair._cli.files.content import Content
@@ -19,7 +18,6 @@ from bytepair._cli.files.outputs import Output, open_output, refuse_printing_int
 from bytepair._cli.files.walk import is_folder, walk
 from bytepair._cli.table.commands import Train
 from bytepair._errors import BytepairError
-from bytepair._format.container import SIGNATURE_SIZE, compressed_format
 from bytepair._frames.reader import MissingVocabularyError
 from bytepair._frames.settings import checked_settings
 from bytepair._system.atomic import Sync
@@ -124,17 +122,8 @@ def _folders_to(path: str, top: str) -> Iterator[str]:
 
 
 def _text_of(source: Input) -> Iterator[bytes]:
-    content = Content(source, checked_settings())
-    name, reads = source.name, content.pieces()
-    if content.format == "bytepair":
-        name, reads = f"the original of {name}", content.original(may_be_live=False)
     try:
-        start = b""
-        while len(start) < SIGNATURE_SIZE and (read := next(reads, None)) is not None:
-            start += read
-        if format_name := compressed_format(start):
-            raise Refusal(f"{name} is {format_name} data; decompress it first")
-        yield from filter(None, chain([start], reads))
+        yield from Content(source, checked_settings()).text(may_be_live=False)
     except MissingVocabularyError as error:
         line = f"{source.name} needs vocabulary {error.needed}; decompress it with that first"
         raise Refusal(line) from None
