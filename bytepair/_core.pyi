@@ -69,6 +69,7 @@ class LoadedTokenizer:
         rules: tuple[int, int],
         adds_space: bool,
         whole_words: bool,
+        normalize_segments: Callable[[bytes], bytes] | None,
         /,
     ) -> LoadedTokenizer: ...
     def encode(self, text: bytes, options: int, /) -> list[int]:

@@ -4,7 +4,7 @@ from array import array
 from typing import Any
 
 from bytepair._tokenizer.json_fields import Fields, malformed, unsupported
-from bytepair._tokenizer.json_steps import read_steps
+from bytepair._tokenizer.json_steps import has_nfc, read_steps
 from bytepair._tokenizer.model import (
     MAX_MERGES,
     Marker,
@@ -15,13 +15,14 @@ from bytepair._tokenizer.model import (
     marker_text,
     quoted,
 )
+from bytepair._tokenizer.nfc import normalized
 from bytepair._vocabulary.byte_level import token_named
 
-# Padding and the post-processor only add tokens that are not in the text, and the decoder and the
-# roles have no part in encoding.
+# Padding and the post-processor only add tokens that are not in the text, truncation only drops
+# the last or first ones, and the decoder and the roles have no part in encoding.
 _FILE_FIELDS = {
     *("version", "added_tokens", "normalizer", "piece_normalizer", "pre_tokenizer", "model"),
-    *("padding", "post_processor", "decoder", "role_to_token"),
+    *("padding", "truncation", "post_processor", "decoder", "role_to_token"),
 }
 # The last three apply only to a byte that has no token, which is an error here.
 _MODEL_FIELDS = {
@@ -44,6 +45,7 @@ def read_json(content: bytes) -> Model:
     model = Fields(document.get("model", dict), "the model")
     if (kind := _model_type(model)) != "BPE":
         raise unsupported(f"the model {quoted(kind)}, not BPE")
+    normalizes = has_nfc(document)
     rules, adds_space = read_steps(document, model.get("byte_level", bool, False))
     document.refuse_others(_FILE_FIELDS)
     model.refuse_others(_MODEL_FIELDS)
@@ -51,8 +53,10 @@ def read_json(content: bytes) -> Model:
     tokens, unreachable = _read_tokens(ids)
     merges = _read_merges(model.get("merges", list), ids, tokens)
     markers = _read_markers(document.get("added_tokens", list, []), ids)
+    if normalizes:
+        markers = _in_nfc(markers)
     whole_words = model.get("ignore_merges", bool, False)
-    return Model(tokens, merges, markers, rules, adds_space, whole_words, unreachable)
+    return Model(tokens, merges, markers, rules, adds_space, whole_words, unreachable, normalizes)
 
 
 def _model_type(model: Fields) -> str:
@@ -125,3 +129,15 @@ def _read_markers(added_tokens: list[Any], ids: dict[str, int]) -> tuple[Marker,
                 raise malformed(f"the added token {quoted(content)} gets {token_id}, an id in use")
         markers[content] = Marker(marker_text(content), token_id, options)
     return tuple(markers.values())
+
+
+def _in_nfc(markers: tuple[Marker, ...]) -> tuple[Marker, ...]:
+    """The markers that are sought in normalized text are normalized themselves."""
+    first_pass = [marker for marker in markers if Option.SECOND_PASS not in marker.options]
+    second_pass: dict[str, Marker] = {}
+    for marker in markers:
+        if Option.SECOND_PASS in marker.options:
+            if (content := normalized(marker.text.decode())) in second_pass:
+                raise unsupported(f"two added tokens that both normalize to {quoted(content)}")
+            second_pass[content] = marker._replace(text=marker_text(content))
+    return *first_pass, *second_pass.values()

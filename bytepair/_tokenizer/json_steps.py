@@ -31,7 +31,9 @@ def _pattern_rule(step: Fields) -> Rule:
     if syntax not in ("oniguruma", "fancy_regex"):
         raise unsupported(f"a pattern in the syntax {quoted(syntax)}")
     if (rule := rule_of(source, is_oniguruma=syntax == "oniguruma")) is None:
-        raise unsupported(f"the Split pattern {quoted(source)}, which is not GPT-2's or GPT-4's")
+        raise unsupported(
+            f"the Split pattern {quoted(source)}, which is not GPT-2's, GPT-4's, GPT-4o's or Qwen's"
+        )
     # These patterns match all of any text, so keeping only the matches is isolating them.
     behavior, is_inverted = step.get("behavior", str, "Isolated"), step.get("invert", bool, False)
     if behavior != "Isolated" and (behavior, is_inverted) != ("Removed", True):
@@ -39,9 +41,16 @@ def _pattern_rule(step: Fields) -> Rule:
     return rule
 
 
+def has_nfc(document: Fields) -> bool:
+    steps = list(_steps(document, "normalizer", "normalizers"))
+    for kind, step in steps:
+        if kind != "NFC":
+            raise unsupported(f"the normalizer {quoted(kind)}")
+        step.refuse_others({"type"})
+    return bool(steps)
+
+
 def _has_prefix_space(document: Fields) -> bool:
-    for kind, _ in _steps(document, "normalizer", "normalizers"):
-        raise unsupported(f"the normalizer {quoted(kind)}")
     kinds = [kind for kind, _ in _steps(document, "piece_normalizer", "piece_normalizers")]
     for kind in kinds:
         if kind != "PrefixSpace":

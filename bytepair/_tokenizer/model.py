@@ -9,6 +9,7 @@ from typing import NamedTuple
 from bytepair import _core
 from bytepair._errors import UnusableInputError
 from bytepair._format.levels import MIB
+from bytepair._tokenizer.nfc import normalize_segments
 from bytepair._vocabulary.file import MAX_TOKENS
 
 MAX_FILE_SIZE = 64 * MIB
@@ -30,6 +31,8 @@ class Rule(IntEnum):
     GPT4 = 4
     GPT4_TIKTOKEN = 5
     GPT4_LONG_NUMBERS = 6
+    QWEN = 7
+    GPT4O = 8
 
 
 class Option(IntFlag):
@@ -58,10 +61,17 @@ class Model(NamedTuple):
     adds_space: bool = False
     whole_words: bool = False  # a word that is a token is that token, whatever the merges make
     unreachable: tuple[tuple[int, bytes], ...] = ()  # ids that decode, though no text gives them
+    normalizes: bool = False  # to NFC
 
     def load(self) -> _core.LoadedTokenizer:
         return _core.LoadedTokenizer(
-            self.tokens, self.merges, self.markers, self.rules, self.adds_space, self.whole_words
+            self.tokens,
+            self.merges,
+            self.markers,
+            self.rules,
+            self.adds_space,
+            self.whole_words,
+            normalize_segments if self.normalizes else None,
         )
 
     def each_merge(self) -> Iterator[tuple[int, int, int]]:

@@ -29,14 +29,15 @@ _CL100K_SPECIAL = {
     "<|fim_suffix|>": 100260,
     "<|endofprompt|>": 100276,
 }
+_O200K_SPECIAL = {"<|endoftext|>": 199999, "<|endofprompt|>": 200018}
 _GPT2_SPECIAL = {"<|endoftext|>": 50256}
-# The split and the special tokens of cl100k_base, r50k_base and p50k_base, by the file's SHA-256.
+# The split and the special tokens of o200k_base, cl100k_base, r50k_base and p50k_base, by SHA-256.
 _PUBLISHED = {
+    "446a9538cb6c348e3516120d7c08b09f57c36495e2acfffe59a5bf8b0cfb1a2d": ("gpt4o", _O200K_SPECIAL),
     "223921b76ee99bde995b7ff738513eef100fb51d18c93597a113bcffe865b2a7": ("gpt4", _CL100K_SPECIAL),
     "306cd27f03c1a714eca7108e03d66b7dc042abe8c258b44c199a7ed9838dd930": ("gpt2", _GPT2_SPECIAL),
     "94b5ca7dff4d00767bc256fdd1b27e5b17361d7b8a5f968547f9f23eb70d2069": ("gpt2", _GPT2_SPECIAL),
 }
-_O200K = "446a9538cb6c348e3516120d7c08b09f57c36495e2acfffe59a5bf8b0cfb1a2d"
 
 
 class UnknownSplitError(UnusableInputError):
@@ -51,8 +52,6 @@ def read_tiktoken(content: bytes, split: str | None, special: Mapping[str, int] 
     # Git on Windows, or an editor, may have changed how its lines end.
     content = content.removeprefix(b"\xef\xbb\xbf").replace(b"\r\n", b"\n").rstrip() + b"\n"
     digest = hashlib.sha256(content).hexdigest()
-    if digest == _O200K:
-        raise UnusableInputError("o200k_base is not supported: its split is not GPT-2's or GPT-4's")
     ids = _read_ids(content)
     by_id = {token_id: token for token, token_id in ids.items()}
     tokens = tuple(by_id.get(token_id, b"") for token_id in range(max(by_id) + 1))
@@ -60,7 +59,7 @@ def read_tiktoken(content: bytes, split: str | None, special: Mapping[str, int] 
     usual_split, usual_special = _PUBLISHED.get(digest, (None, {}))
     if (split := usual_split if split is None else split) is None:
         raise UnknownSplitError(
-            "this .tiktoken file is not a known one: give split='gpt4' or split='gpt2'"
+            "this .tiktoken file is not a known one: give split='gpt4o', 'gpt4' or 'gpt2'"
         )
     rule = named_rule(split, gpt4=Rule.GPT4_TIKTOKEN)
     markers = _special_markers(usual_special if special is None else special, ids)

@@ -64,7 +64,7 @@ class Tokenizer:
         """Merge the most frequent pair until there are `size` tokens, bytes and special included.
 
         Each of `texts` is a str, bytes, or the pathlib.Path of a file of any size. `split` is
-        "gpt4" or "gpt2", `special` lists the special tokens, and `threads` count the words.
+        "gpt4o", "gpt4" or "gpt2", `special` lists the special tokens, and `threads` count words.
 
         If the pairs run out, the tokenizer is smaller. If the distinct words pass their limit, the
         rarest are forgotten, with a RuntimeWarning.
@@ -90,7 +90,7 @@ class Tokenizer:
         """Read a tokenizer.json or a .tiktoken file from `path`, whatever its name.
 
         The options are for a .tiktoken file, and OpenAI's published ones need neither. `split` is
-        "gpt4" or "gpt2", and `special` gives the id of each special token.
+        "gpt4o", "gpt4" or "gpt2", and `special` gives the id of each special token.
         """
         if not (special is None or isinstance(special, Mapping)):
             raise TypeError(f"special must map tokens to ids, not be a {type(special).__name__}")

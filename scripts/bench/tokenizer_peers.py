@@ -2,6 +2,7 @@
 
     pip install tiktoken gigatoken rustbpe
     python scripts/bench/tokenizer_peers.py cl100k_base.tiktoken FILE...
+    python scripts/bench/tokenizer_peers.py o200k_base.tiktoken FILE...
 
 Files are cut into documents. Encoders are loaded for each run, so no cache knows the text.
 """
@@ -25,22 +26,27 @@ import bytepair
 
 DOCUMENT_SIZE, RUNS = 20_000, 3
 CHARACTERS_A_TOKEN, MIN_TOKENS, MAX_TOKENS = 500, 300, 16_384
+SPLITS = {"cl100k_base": "gpt4", "o200k_base": "gpt4o"}
 Job = Callable[[], object]
 
 
 def jobs_for(ranks: str, documents: list[str]) -> dict[str, Job]:
+    name = Path(ranks).stem
     with mock.patch.object(
         openai_public, "load_tiktoken_bpe", return_value=load_tiktoken_bpe(ranks)
     ):
-        by_tiktoken = tiktoken.Encoding(**openai_public.cl100k_base()).encode_ordinary
+        definition = getattr(openai_public, name)()
+    by_tiktoken = tiktoken.Encoding(**definition).encode_ordinary
     by_gigatoken = gigatoken.Tokenizer.from_tiktoken(ranks).encode
     size = min(max(sum(map(len, documents)) // CHARACTERS_A_TOKEN, MIN_TOKENS), MAX_TOKENS)
     return {
         "encode_many": partial(bytepair.Tokenizer.load(ranks).encode_many, documents),
         "tiktoken": lambda: [by_tiktoken(document) for document in documents],
         "gigatoken": lambda: [by_gigatoken(document) for document in documents],
-        "train": partial(bytepair.Tokenizer.train, documents, size),
-        "rustbpe": lambda: rustbpe.Tokenizer().train_from_iterator(iter(documents), size),
+        "train": partial(bytepair.Tokenizer.train, documents, size, split=SPLITS[name]),
+        "rustbpe": lambda: rustbpe.Tokenizer().train_from_iterator(
+            iter(documents), size, pattern=definition["pat_str"]
+        ),
     }
 
 
@@ -59,9 +65,11 @@ def best_seconds(ranks: str, text: str) -> dict[str, float]:
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("ranks", help="GPT-4's .tiktoken file")
+    parser.add_argument("ranks", help="cl100k_base.tiktoken or o200k_base.tiktoken")
     parser.add_argument("files", nargs="+", type=Path)
     options = parser.parse_args()
+    if Path(options.ranks).stem not in SPLITS:
+        parser.error(f"the ranks must be named {' or '.join(SPLITS)}, with any suffix")
     os.environ["RAYON_NUM_THREADS"] = "1"
     totals: Counter[str] = Counter()
     for path in options.files:

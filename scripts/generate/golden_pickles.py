@@ -3,6 +3,7 @@
 A pickle names the method that loads it, so run this with the release whose names are to be kept.
 """
 
+import json
 import pickle
 from pathlib import Path
 
@@ -11,10 +12,21 @@ import bytepair
 GOLDEN = Path(__file__).resolve().parents[2] / "testdata/golden"
 
 
+def normalizing_tokenizer() -> bytepair.Tokenizer:
+    """It has Qwen's split and normalizer, and a token for 12, which that split never gives."""
+    document = json.loads(bytepair.Tokenizer.train(["é12"], 258)._json())
+    pattern = document["pre_tokenizer"]["pretokenizers"][0]["pattern"]
+    pattern["Regex"] = pattern["Regex"].replace("{1,3}", "")
+    document["normalizer"] = {"type": "NFC"}
+    return bytepair.Tokenizer._from_source(json.dumps(document).encode(), None, None)
+
+
 def objects() -> dict[str, object]:
     return {
         "vocabulary": bytepair.Vocabulary.load(GOLDEN / "logs.bpv"),
         "tokenizer": bytepair.Tokenizer.train(["the other theme"], 260, special=["<s>"]),
+        "tokenizer-gpt4o": bytepair.Tokenizer.train(["it's camelCase"], 267, split="gpt4o"),
+        "tokenizer-nfc": normalizing_tokenizer(),
     }
 
 

@@ -14,7 +14,7 @@ VERSION = "16.0.0"
 
 # These are as in characters.h.
 OTHER, LETTER, NUMBER, SPACE, NEWLINE = range(5)
-WORD_CHARACTER = 8
+WORD_CHARACTER, UPPER, LOWER = 8, 16, 32
 PAGE_SIZE, PAGE_COUNT = 256, 0xE02
 
 # What the general categories do not tell: the controls that are White_Space, the two
@@ -41,9 +41,17 @@ def is_word_character(character: str) -> bool:
     )
 
 
+def case_of(character: str) -> int:
+    category = unicodedata2.category(character)
+    if category.startswith(("Lm", "Lo", "M")):
+        return UPPER | LOWER
+    return {"Lu": UPPER, "Lt": UPPER, "Ll": LOWER}.get(category, 0)
+
+
 def entry(code_point: int) -> str:
     character = chr(code_point)
-    return chr(ord("@") + kind_of(character) + WORD_CHARACTER * is_word_character(character))
+    word_bit = WORD_CHARACTER * is_word_character(character)
+    return chr(ord("@") + kind_of(character) + word_bit + case_of(character))
 
 
 def source() -> str:

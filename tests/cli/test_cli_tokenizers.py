@@ -65,8 +65,8 @@ def test_a_folder_gives_the_library_s_tokenizer():
 
 def test_lines_from_a_pipe():
     data = b"  \n  \r\n \r".join(TEXT.splitlines())
-    result = run("train", "--split", "gpt2", "--lines", "--size", "900", "-o", "-", stdin=data)
-    assert succeeds(result) == saved(Tokenizer.train(data.splitlines(True), 900, split="gpt2"))
+    result = run("train", "--split", "gpt4o", "--lines", "--size", "900", "-o", "-", stdin=data)
+    assert succeeds(result) == saved(Tokenizer.train(data.splitlines(True), 900, split="gpt4o"))
 
 
 @pytest.mark.parametrize("size", [1, 2, 3, 5, 100])
@@ -111,7 +111,7 @@ def test_progress_is_drawn_on_a_terminal(start):
 @pytest.mark.parametrize(
     ("arguments", "words", "status"),
     [
-        ("--split words", "--split takes gpt4 or gpt2", 2),
+        ("--split words", "--split takes gpt4o or gpt4 or gpt2", 2),
         ("--special <s>", "--special needs --split", 2),
         ("--split gpt4 --export e.json", "--export", 2),
         ("--split gpt4 --special <s> --special <s>", "given twice", 2),
@@ -170,8 +170,8 @@ def test_colours_on_a_terminal(start):
     ("arguments", "stdin", "words", "status"),
     [
         ("-D t.json --count --decode", b"", "together", 2),
-        ("-D r.tiktoken", b"", "needs --split gpt4 or --split gpt2", 2),
-        ("-D r.tiktoken --split o200k", b"", "--split takes gpt4 or gpt2", 2),
+        ("-D r.tiktoken", b"", "needs --split gpt4o, gpt4 or gpt2", 2),
+        ("-D r.tiktoken --split o200k", b"", "--split takes gpt4o or gpt4 or gpt2", 2),
         ("-D v.bpv --split gpt2", b"", "is a vocabulary", 2),
         ("-D t.json --split gpt2", b"", "has its own split", 1),
         ("-D a.log", b"", "a.log: not a tokenizer.json or a .tiktoken file", 1),

@@ -54,11 +54,13 @@ def seeds(data):
     yield "vocabulary_load", struct.pack("<H", count) + body
     yield "record_decode", size + data[:40]
     text = data[:300] + "I'LL  \r\n 1234<a> 红楼梦中人的故事。 é".encode() * 2
-    for rules in 3, 4, 5, 1 + 7 * 3:
+    text += "aB's 中AB */\n// e\u0301 <a>\u0338 a \u212a \u0958!".encode() * 2
+    for rules in 3, 4, 5, 7, 8, 1 + 9 * 3:
         yield "tokenizer_split", bytes([rules]) + text
         yield "tokenizer_round_trip", bytes([rules, 99, 50]) + text * 2
         tokens = b"\3\2th\3the\2\xe7\xba"
         yield "tokenizer_load", bytes([26, 6, rules]) + tokens + b"\1\3<a>\15" + text
+        yield "tokenizer_load", bytes([58, 6, rules]) + tokens + b"\1\3a K\20" + text
         yield "tokenizer_load", bytes([0, 6, rules]) + tokens + b"\0\2\0\1\1\2" + text
 
 

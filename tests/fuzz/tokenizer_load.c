@@ -36,6 +36,7 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
     model.split = take_split(&input);
     model.adds_space = flags & 1;
     model.whole_words = flags & 2;
+    model.normalizes = flags & 32;
     for (size_t left = take_byte(&input) % (MOST_TOKENS + 1); left; left--)
         tokens[model.token_count++] = take_text(&input, 7);
     for (unsigned byte = 0; byte < (flags & 4 ? 128 : 256); byte++) {

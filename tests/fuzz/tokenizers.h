@@ -28,13 +28,42 @@ static inline Split take_split(Text *input)
     return (Split){(Rule)(choice % RULE_COUNT), (Rule)(choice / RULE_COUNT % RULE_COUNT)};
 }
 
+/* A few of NFC's rules, which change a character's size, its kind, or whether it is ASCII. */
+static inline Status normalize_a_little(void *context, Text segments, Text *normal)
+{
+    static const char *const rules[][2] = {
+        {"e\xCC\x81", "\xC3\xA9"},                    /* e and an acute accent */
+        {">\xCC\xB8", "\xE2\x89\xAF"},                /* > and a stroke */
+        {"\xE2\x84\xAA", "K"},                        /* the Kelvin sign */
+        {"\xE0\xA5\x98", "\xE0\xA4\x95\xE0\xA4\xBC"}, /* a letter that becomes two */
+    };
+    uint8_t **result = context;
+    free(*result);
+    uint8_t *out = *result = NEW_ARRAY(uint8_t, 2 * segments.size);
+    check(segments.size && segments.bytes[segments.size - 1] == 0);
+    for (const char *at = (const char *)segments.bytes, *end = at + segments.size; at < end;) {
+        size_t i = 0, count = sizeof rules / sizeof *rules;
+        while (i < count && strncmp(at, rules[i][0], strlen(rules[i][0])) != 0)
+            i++;
+        size_t size = i < count ? strlen(rules[i][1]) : 1;
+        memcpy(out, i < count ? rules[i][1] : at, size);
+        out += size;
+        at += i < count ? strlen(rules[i][0]) : 1;
+    }
+    *normal = (Text){*result, (size_t)(out - *result)};
+    return OK;
+}
+
 /* From a copy of exactly the text's size. */
 static inline Status encode_copy(const Tokenizer *tokenizer, WordCache *cache, Text text,
                                  unsigned options, IdList *list)
 {
     Buffer copy = repeated(text.bytes, text.size, 0);
-    Status status =
-        tokenizer_encode(tokenizer, cache, (Text){copy.bytes, text.size}, options, list);
+    uint8_t *normal = NULL;
+    Normalizer normalizer = {normalize_a_little, &normal};
+    Status status = tokenizer_encode(tokenizer, cache, &normalizer, (Text){copy.bytes, text.size},
+                                     options, list);
+    free(normal);
     free(copy.bytes);
     return status;
 }
@@ -64,7 +93,7 @@ static inline void check_streaming(const Tokenizer *tokenizer, Text text, unsign
     word_cache_free(cache);
 }
 
-/* With no markers and no added space, the ids are those of each word merged alone, with no cache
+/* With no markers, added space or NFC, the ids are those of each word merged alone, with no cache
  * and in no parts, and they spell the text. */
 static inline void check_plain_ids(const Tokenizer *tokenizer, Text text, const IdList *list)
 {
@@ -101,7 +130,8 @@ static inline void check_encoding(const Tokenizer *tokenizer, Text text, unsigne
     else
         check(status == BAD_REFERENCE &&
               tokenizer->merge_table.byte_ids[list.missing_byte] == NO_WORD);
-    if (status == OK && !tokenizer->markers.longest && !tokenizer->adds_space)
+    if (status == OK && !tokenizer->markers.longest && !tokenizer->adds_space &&
+        !tokenizer->normalizes)
         check_plain_ids(tokenizer, text, &list);
     free(list.ids);
     word_cache_free(cache);

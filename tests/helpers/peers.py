@@ -2,12 +2,14 @@
 
 import base64
 import functools
+import itertools
 import json
 import random
+from unittest import mock
 
 import tiktoken
 import tokenizers
-from tiktoken_ext.openai_public import r50k_pat_str
+from tiktoken_ext import openai_public
 
 from bytepair import Tokenizer, Vocabulary
 from bytepair._vocabulary.byte_level import name_of
@@ -20,11 +22,29 @@ LLAMA3_PATTERN = (
     r"(?i:'s|'t|'re|'ve|'m|'ll|'d)|[^\r\n\p{L}\p{N}]?\p{L}+|\p{N}{1,3}| ?[^\s\p{L}\p{N}]+[\r\n]*"
     r"|\s*[\r\n]+|\s+(?!\S)|\s+"
 )
-TIKTOKEN_PATTERNS = {"gpt4": CL100K_PATTERN, "gpt2": r50k_pat_str}
+QWEN_PATTERN = (
+    r"(?i:'s|'t|'re|'ve|'m|'ll|'d)|[^\r\n\p{L}\p{N}]?\p{L}+|\p{N}| ?[^\s\p{L}\p{N}]+[\r\n]*"
+    r"|\s*[\r\n]+|\s+(?!\S)|\s+"
+)
+
+
+def published(name):
+    """How tiktoken defines an encoding, but for the ranks, which it would download."""
+    with mock.patch.object(openai_public, "load_tiktoken_bpe"):
+        return getattr(openai_public, name)()
+
+
+O200K_PATTERN = published("o200k_base")["pat_str"]
+TIKTOKEN_PATTERNS = {
+    "gpt4o": O200K_PATTERN,
+    "gpt4": CL100K_PATTERN,
+    "gpt2": openai_public.r50k_pat_str,
+}
 
 ATOMS = [
     *"      \n\n\r\t\v\f\x1c\x85\xa0\u2028\u3000\u200b\u200d\ufeff\0",
     *"''sSſtTdDmMlLvVrReEaab_.,!-<>|@[`{/:0129²½٣Ⅷ",
+    *"ǅʰ\u093e/",
     *"éßЖ中文的。，😀\u0301\U00020000\U0010ffff\ufffd",
     *[
         "\r\n",
@@ -39,7 +59,18 @@ ATOMS = [
         "红楼梦中人",
     ],
 ]
+# Bases, marks of several classes, and what NFC replaces, in scripts that compose in different ways.
+COMBINING = [
+    *"eEaKs>=éêạ\u0301\u0302\u0323\u0316\u0307\u0338\u0344\u0345",
+    *"\u212a\u212b\u037e\u1fef\u2000\uf900\u0958\u0f73\ufb2c\U0001d15e\u2adc",
+    *"가각\u1100\u1161\u11a8か\u3099\u0928\u093c\u09c7\u09be\u0dd9\u0dcf\u0dca",
+    *("\u1100\u1161", "e\u0301", "\U000105d2", "\U00016d67"),
+]
 BYTES = [bytes([byte]) for byte in range(256)]
+
+
+def characters(plane):
+    return [chr(code) for code in range(plane << 16, plane + 1 << 16) if code >> 11 != 0xD800 >> 11]
 
 
 def awkward_strings(count, seed=0, more_atoms=()):
@@ -163,3 +194,13 @@ def streamed(tokenizer, data, sizes, special=False):
         start += size
     pieces = tokenizer._pieces(reads, special)
     return [token for piece in pieces for token in tokenizer._encode(*piece)]
+
+
+def assert_reads_change_nothing(tokenizer, texts, seed):
+    rng = random.Random(seed)
+    data = "".join(texts).encode()
+    damaged = bytes(byte if rng.random() < 0.97 else rng.randrange(128, 256) for byte in data)
+    for text, special in itertools.product([data, damaged], [False, True]):
+        whole = tokenizer.encode(text, special=special)
+        for sizes in itertools.repeat(1), iter(lambda: rng.randint(1, 50), None):
+            assert streamed(tokenizer, text, sizes, special) == whole

@@ -27,6 +27,7 @@ from bytepair._tokenizer.model import Marker, Model, Option, Rule
 
 RANKS = {token: rank for rank, token in enumerate([*BYTES, b"ab", b"abc"])}
 LINES = tiktoken_content(RANKS)
+NFC = {"type": "NFC"}
 GOOD = document(
     sequence(digits(True), split_on(LLAMA3_PATTERN), byte_level(use_regex=False)),
     [(b"a", b"b"), (b"ab", b"c"), (b" ", b"a")],
@@ -59,10 +60,11 @@ def refusal(path, **options):
         ("model.dropout", 0.1, "dropout"),
         ("model.continuing_subword_prefix", "##", "continuing_subword_prefix"),
         ("model.end_of_word_suffix", "</w>", "end_of_word_suffix"),
-        ("truncation", {"max_length": 5}, "truncation"),
         ("a_new_stage", {"type": "New"}, "a_new_stage"),
-        ("normalizer", {"type": "NFC"}, 'normalizer "NFC"'),
-        ("normalizer", {"type": "Sequence", "normalizers": [{"type": "Strip"}]}, "Strip"),
+        ("normalizer", {"type": "NFKC"}, 'normalizer "NFKC"'),
+        ("normalizer", NFC | {"stream_safe": True}, "stream_safe"),
+        ("piece_normalizer", NFC, 'piece_normalizer "NFC"'),
+        ("normalizer", {"type": "Sequence", "normalizers": [NFC, {"type": "Strip"}]}, "Strip"),
         ("piece_normalizer", {"type": "Metaspace"}, "Metaspace"),
         ("pre_tokenizer", None, "no ByteLevel"),
         ("pre_tokenizer", {"type": "Whitespace"}, "Whitespace"),
@@ -86,6 +88,8 @@ def test_what_would_change_the_ids_is_refused_by_name(path, value, words, tmp_pa
     [
         ("normalizer", {"type": "Sequence", "normalizers": []}),
         ("post_processor", {"type": "RobertaProcessing", "sep": ["<s>", 1], "cls": ["<s>", 1]}),
+        ("normalizer", {"type": "Sequence", "normalizers": [NFC, NFC]}),
+        ("truncation", {"max_length": 1, "strategy": "LongestFirst", "stride": 0}),
         ("padding", {"strategy": {"Fixed": 64}}),
         ("model.dropout", 0.0),
         ("model.end_of_word_suffix", ""),
@@ -173,7 +177,7 @@ def test_an_empty_token(tmp_path):
 
 def test_the_options_of_a_tiktoken_file(tmp_path):
     path = write_tiktoken(tmp_path, RANKS)
-    assert "split='gpt4'" in refusal(path)
+    assert "split='gpt4o', 'gpt4' or 'gpt2'" in refusal(path)
     assert "another token's" in refusal(path, split="gpt2", special={"<s>": 5})
     assert "ordinary token's name" in refusal(path, split="gpt2", special={"ab": 300})
     assert "has 0 bytes" in refusal(path, split="gpt2", special={"": 300})
@@ -215,7 +219,7 @@ def mutate(rng, value):
 
 
 def forged_file(rng):
-    content = copy.deepcopy(GOOD)
+    content = copy.deepcopy(GOOD | {"normalizer": rng.choice([None, NFC])})
     for _ in range(rng.randint(0, 3)):
         mutate(rng, content)
     is_json = rng.random() < 0.7
@@ -238,7 +242,7 @@ def test_a_forged_file_is_refused_or_works():
         tried += 1
         try:
             tokenizer = Tokenizer._from_source(content, split, None)
-            ids = tokenizer.encode("abc ab<s> <m>é12", special=True)
+            ids = tokenizer.encode("abc ab<s> <m>e\u0301é12", special=True)
         except BytepairError as error:
             assert str(error).isprintable(), content
         else:

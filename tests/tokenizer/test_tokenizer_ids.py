@@ -10,7 +10,10 @@ from peers import (
     BYTES,
     CL100K_PATTERN,
     LLAMA3_PATTERN,
+    O200K_PATTERN,
+    QWEN_PATTERN,
     added,
+    assert_reads_change_nothing,
     assert_same_ids,
     awkward_strings,
     both_from_json,
@@ -43,6 +46,8 @@ STEPS = {
     "digits, gpt4": sequence(digits(False), split_on(LLAMA3_PATTERN), ONLY_BYTES),
     "gpt4, digits": sequence(split_on(LLAMA3_PATTERN), digits(True), ONLY_BYTES),
     "gpt4, gpt2": sequence(split_on(LLAMA3_PATTERN), byte_level()),
+    "qwen": sequence(split_on(QWEN_PATTERN), ONLY_BYTES),
+    "digits, gpt4o": sequence(digits(True), split_on(O200K_PATTERN), ONLY_BYTES),
     "inverted": sequence(split_on(LLAMA3_PATTERN, "Removed", invert=True), ONLY_BYTES),
     **{
         f"pattern {number}": sequence(split_on(pattern), ONLY_BYTES)
@@ -50,16 +55,6 @@ STEPS = {
     },
 }
 MARKERS = ["<a>", "<a><b>", "a>", "ab", "b", "  ", " a", "\n", "中文", "the end", "1 2", "'"]
-
-
-def assert_reads_change_nothing(tokenizer, texts, seed):
-    rng = random.Random(seed)
-    data = "".join(texts).encode()
-    damaged = bytes(byte if rng.random() < 0.97 else rng.randrange(128, 256) for byte in data)
-    for text, special in itertools.product([data, damaged], [False, True]):
-        whole = tokenizer.encode(text, special=special)
-        for sizes in itertools.repeat(1), iter(lambda: rng.randint(1, 50), None):
-            assert streamed(tokenizer, text, sizes, special) == whole
 
 
 @pytest.mark.parametrize("name", STEPS)
@@ -79,9 +74,21 @@ def test_long_stretches_of_ascii_which_are_split_64_bytes_at_a_time(name, tmp_pa
     rng = random.Random(0)
     atoms = [atom for atom in ATOMS if atom.isascii()]
     alphabets = [rng.sample(atoms, rng.choice([2, 3, 5, 30])) for _ in range(500)]
+    alphabets += [[*"/\n\r! a"], [*"aAsL' "]] * 30
     alphabets += [[*map(chr, range(128))]] * 20 + [[*atoms, "ſ", "\x85", "²"]] * 50
     texts = ["".join(rng.choices(alphabet, k=rng.randrange(60, 300))) for alphabet in alphabets]
     assert_same_ids(ours, theirs, texts)
+
+
+def test_every_short_text_is_split_as_o200k_splits_it(tmp_path):
+    """Each text is a token too, so the ids show exactly where the words end."""
+    alphabet = "sS中\u0301'1/! \n"
+    texts = ["".join(each) for n in range(1, 5) for each in itertools.product(alphabet, repeat=n)]
+    tokens = dict.fromkeys([*BYTES, *(text.encode() for text in texts)])
+    ranks = {token: rank for rank, token in enumerate(tokens)}
+    ours = Tokenizer.load(write_tiktoken(tmp_path, ranks), split="gpt4o")
+    theirs = openai(ranks, "gpt4o")
+    assert [text for text in texts if ours.encode(text) != theirs(text)] == []
 
 
 def test_the_syntax_of_a_pattern_decides_its_meaning(tmp_path):
@@ -116,7 +123,7 @@ def test_a_prefix_space_follows_a_stripped_line_ending(tmp_path):
     assert streamed(ours, text.encode(), itertools.repeat(1)) == theirs(text)
 
 
-@pytest.mark.parametrize("split", ["gpt4", "gpt2"])
+@pytest.mark.parametrize("split", ["gpt4o", "gpt4", "gpt2"])
 def test_a_tiktoken_file_and_the_json_saved_from_it(split, tmp_path):
     ranks = {token: rank for rank, token in enumerate(tokens_of(spanning_merges()))}
     special = {"<|a|>": 2501, "<|é b|>": 2600}

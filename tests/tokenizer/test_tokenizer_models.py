@@ -5,7 +5,17 @@ import functools
 import os
 
 import pytest
-from peers import assert_same_ids, awkward_strings, hugging_face, openai, streamed, write_tiktoken
+from peers import (
+    COMBINING,
+    assert_same_ids,
+    awkward_strings,
+    characters,
+    hugging_face,
+    openai,
+    published,
+    streamed,
+    write_tiktoken,
+)
 from support import public_folder
 
 from bytepair import Tokenizer
@@ -15,7 +25,11 @@ pytestmark = pytest.mark.skipif(
 )
 
 CL100K, GPT2, SMOL = "cl100k_base", "openai-community/gpt2", "HuggingFaceTB/SmolLM2-135M-Instruct"
+O200K, PYTHIA, MODERN_BERT = "o200k_base", "EleutherAI/pythia-70m", "answerdotai/ModernBERT-base"
+SPLITS = {CL100K: "gpt4", O200K: "gpt4o"}
 MARKERS = [
+    "[MASK]",
+    "|||IP_ADDRESS|||",
     "<|endoftext|>",
     "<|fim_prefix|>",
     "<|endofprompt|>",
@@ -33,17 +47,12 @@ def download(name):
 
 @functools.cache
 def ours_and_theirs(name):
-    if name != CL100K:
+    if name not in SPLITS:
         return Tokenizer.load(download(name)), hugging_face(download(name))
-    from tiktoken_ext import openai_public
-
-    path = public_folder("BYTEPAIR_CORPUS") / "tokenizers/cl100k_base.tiktoken"
+    path = public_folder("BYTEPAIR_CORPUS") / f"tokenizers/{name}.tiktoken"
     lines = map(bytes.split, path.read_bytes().splitlines())
     ranks = {base64.b64decode(token): int(rank) for token, rank in lines}
-    with pytest.MonkeyPatch.context() as patch:
-        patch.setattr(openai_public, "load_tiktoken_bpe", lambda *_, **__: ranks)
-        special = openai_public.cl100k_base()["special_tokens"]
-    return Tokenizer.load(path), openai(ranks, "gpt4", special)
+    return Tokenizer.load(path), openai(ranks, SPLITS[name], published(name)["special_tokens"])
 
 
 def spelled_part(tokenizer):
@@ -62,17 +71,28 @@ def spelled_part(tokenizer):
 
 
 @pytest.mark.parametrize(
-    "name", [CL100K, GPT2, SMOL, "FacebookAI/roberta-base", "openai/whisper-tiny"]
+    "name",
+    [
+        O200K,
+        CL100K,
+        GPT2,
+        SMOL,
+        PYTHIA,
+        MODERN_BERT,
+        "FacebookAI/roberta-base",
+        "openai/whisper-tiny",
+    ],
 )
 def test_awkward_strings(name):
     ours, theirs = ours_and_theirs(name)
-    texts = list(map(spelled_part(ours), awkward_strings(10_000, 7, MARKERS)))
+    texts = [*awkward_strings(3000, 7, COMBINING), *awkward_strings(10_000, 7, MARKERS)]
+    texts = list(map(spelled_part(ours), texts))
     assert_same_ids(ours, theirs, texts)
-    joined = "".join(texts[:2000])
+    joined = "".join(texts[2000:5000])
     assert streamed(ours, joined.encode(), iter(lambda: 7, 0), True) == theirs(joined, True)
 
 
-@pytest.mark.parametrize("name", [CL100K, GPT2, SMOL])
+@pytest.mark.parametrize("name", [O200K, CL100K, GPT2, SMOL, PYTHIA, MODERN_BERT])
 def test_the_corpus(name):
     paths = sorted(public_folder("BYTEPAIR_CORPUS").glob("*/*"))
     assert len(paths) > 50
@@ -82,12 +102,21 @@ def test_the_corpus(name):
     assert [file for file, text in texts if ours.encode(text) != theirs(text)] == []
 
 
-def test_cl100k_saved_for_the_library(tmp_path):
-    ours, _ = ours_and_theirs(CL100K)
+@pytest.mark.parametrize("name", [O200K, PYTHIA, MODERN_BERT])
+def test_every_code_point(name):
+    ours, theirs = ours_and_theirs(name)
+    keep = spelled_part(ours)
+    texts = (keep("".join(f"a{c} {c}B{c}'s\n" for c in characters(plane))) for plane in range(17))
+    assert [plane for plane, text in enumerate(texts) if ours.encode(text) != theirs(text)] == []
+
+
+@pytest.mark.parametrize(("name", "size"), [(CL100K, 100_277), (O200K, 200_019)])
+def test_a_tiktoken_file_saved_for_the_library(name, size, tmp_path):
+    ours, _ = ours_and_theirs(name)
     ours.save(tmp_path / "tokenizer.json")
     texts = awkward_strings(5000, 8, MARKERS)
     assert_same_ids(ours, hugging_face(tmp_path / "tokenizer.json"), texts)
-    assert len(ours) == 100_277
+    assert len(ours) == size
 
 
 def test_r50k_base_is_recognised(tmp_path):

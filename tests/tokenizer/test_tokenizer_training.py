@@ -13,7 +13,7 @@ from bytepair import Tokenizer, _core
 from bytepair._tokenizer import word_training
 from bytepair._tokenizer.model import MERGE
 
-PATTERNS = {"gpt4": LLAMA3_PATTERN, "gpt2": TIKTOKEN_PATTERNS["gpt2"]}
+PATTERNS = TIKTOKEN_PATTERNS | {"gpt4": LLAMA3_PATTERN}
 
 
 def merged(word, pair, token):

@@ -10,8 +10,10 @@ from peers import (
     added,
     both_from_json,
     byte_level,
+    characters,
     digits,
     document,
+    hugging_face,
     openai,
     sequence,
     tokens_of,
@@ -25,10 +27,7 @@ from bytepair import Tokenizer
 PLANES = range(17) if "BYTEPAIR_MODELS" in os.environ else [0, 1, 2, 3, 14]
 # A letter, a number and a mark each merge with the byte after them, if it is in the same word.
 PROBES = [(probe, byte) for probe in (b"a", b"1", b"!") for byte in BYTES]
-
-
-def characters(plane):
-    return [chr(code) for code in range(plane << 16, plane + 1 << 16) if code >> 11 != 0xD800 >> 11]
+CASE_PROBES = [*PROBES, *((byte, b"B") for byte in BYTES)]
 
 
 def probing(some_characters):
@@ -47,6 +46,18 @@ def test_letters_numbers_and_spaces(plane, tmp_path):
     ranks = {token: rank for rank, token in enumerate(tokens_of(PROBES))}
     ours = Tokenizer.load(write_tiktoken(tmp_path, ranks), split="gpt4")
     assert agree(ours, openai(ranks, "gpt4"), text)
+
+
+@pytest.mark.parametrize("plane", PLANES)
+def test_capitals_small_letters_and_marks(plane, tmp_path):
+    """A small letter joins the a before it, a capital the Bb after it, and a mark joins both."""
+    ranks = {token: rank for rank, token in enumerate(tokens_of(CASE_PROBES))}
+    ours = Tokenizer.load(write_tiktoken(tmp_path, ranks), split="gpt4o")
+    text = "".join(f"a{each}1{each}!!{each}\nA{each}Bb\n" for each in characters(plane))
+    assert agree(ours, openai(ranks, "gpt4o"), text)
+    if "BYTEPAIR_MODELS" in os.environ:
+        ours.save(tmp_path / "saved.json")
+        assert agree(ours, hugging_face(tmp_path / "saved.json"), text)
 
 
 @pytest.mark.skipif(sys.version_info >= (3, 15), reason="its Unicode is newer than the tables'")

@@ -39,7 +39,7 @@ def _load(path: str, split: str | None) -> Table:
         with suppress(UnknownSplitError):
             return Tokenizer._from_source(content, split, None)
     raise UsageError(
-        f"{path} is not a known .tiktoken file, so it needs --split gpt4 or --split gpt2"
+        f"{path} is not a known .tiktoken file, so it needs --split gpt4o, gpt4 or gpt2"
     )
 
 

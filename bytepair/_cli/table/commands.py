@@ -186,7 +186,7 @@ class Train(Command, names="train"):
     samples: tuple[str, ...] = Option("[SAMPLE...]", default=())
     by_line: bool = Option("--lines", "Take each line as a sample.")
     split: str | None = Option(
-        "--split gpt4|gpt2",
+        "--split gpt4o|gpt4|gpt2",
         "Write a language model's tokenizer.json, which splits words as that model does.",
     )
     special: tuple[str, ...] = Option(
@@ -207,5 +207,5 @@ class Tokenize(Command, names="tokenize"):
     count: bool = Option("--count", "Print only the number of tokens.")
     decode: bool = Option("--decode", "Read ids, and write their bytes.")
     split: str | None = Option(
-        "--split gpt4|gpt2", "How to split words, for an unknown .tiktoken file."
+        "--split gpt4o|gpt4|gpt2", "How to split words, for an unknown .tiktoken file."
     )

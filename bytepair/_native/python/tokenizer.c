@@ -6,6 +6,7 @@ enum { MAX_IDLE_CACHES = 256 };
 typedef struct {
     PyObject ob_base;
     Tokenizer *tokenizer;
+    PyObject *normalize; /* a function from segments to their NFC, or None */
     /* Each call borrows a cache. They are taken and given back under the GIL, so no lock is needed,
      * and a fork loses only those that are in use. */
     WordCache *idle_caches[MAX_IDLE_CACHES];
@@ -24,11 +25,13 @@ static bool read_markers(PyObject *tuple, Marker *markers, size_t count)
     return true;
 }
 
-static PyObject *load_model(PyTypeObject *type, const TokenizerModel *model, size_t text_size)
+static PyObject *load_model(PyTypeObject *type, const TokenizerModel *model, PyObject *normalize,
+                            size_t text_size)
 {
     LoadedTokenizer *self = (LoadedTokenizer *)PyType_GenericAlloc(type, 0);
     if (!self)
         return NULL;
+    self->normalize = Py_NewRef(normalize);
     PyThreadState *state = release_gil_for(text_size);
     Status status = tokenizer_new(model, &self->tokenizer);
     take_gil_back(state);
@@ -40,12 +43,12 @@ static PyObject *load_model(PyTypeObject *type, const TokenizerModel *model, siz
 
 static PyObject *loaded_new(PyTypeObject *type, PyObject *args, PyObject *Py_UNUSED(keywords))
 {
-    PyObject *token_tuple, *merge_bytes, *marker_tuple;
+    PyObject *token_tuple, *merge_bytes, *marker_tuple, *normalize;
     int first, second, adds_space, whole_words;
     Text merges;
     Texts tokens;
-    if (!PyArg_ParseTuple(args, "OSO!(ii)pp", &token_tuple, &merge_bytes, &PyTuple_Type,
-                          &marker_tuple, &first, &second, &adds_space, &whole_words) ||
+    if (!PyArg_ParseTuple(args, "OSO!(ii)ppO", &token_tuple, &merge_bytes, &PyTuple_Type,
+                          &marker_tuple, &first, &second, &adds_space, &whole_words, &normalize) ||
         !text_from(merge_bytes, &merges) || !texts_from(token_tuple, &tokens))
         return NULL;
     size_t marker_count = (size_t)PyTuple_Size(marker_tuple);
@@ -62,10 +65,11 @@ static PyObject *loaded_new(PyTypeObject *type, PyObject *args, PyObject *Py_UNU
             .markers = markers,
             .marker_count = marker_count,
             .split = {(Rule)first, (Rule)second},
+            .normalizes = normalize != Py_None,
             .adds_space = adds_space,
             .whole_words = whole_words,
         };
-        self = load_model(type, &model, tokens.total_size);
+        self = load_model(type, &model, normalize, tokens.total_size);
     }
     free(markers);
     free(tokens.items);
@@ -78,6 +82,7 @@ static void loaded_dealloc(PyObject *object)
     while (self->idle_count)
         word_cache_free(self->idle_caches[--self->idle_count]);
     tokenizer_free(self->tokenizer);
+    Py_DECREF(self->normalize);
     free_instance(object);
 }
 
@@ -87,6 +92,28 @@ const Tokenizer *tokenizer_from(PyObject *object)
         return ((LoadedTokenizer *)object)->tokenizer;
     PyErr_SetString(PyExc_TypeError, "expected a LoadedTokenizer");
     return NULL;
+}
+
+/* The context of a Normalizer that calls Python. */
+typedef struct {
+    PyObject *function, *last_result;
+    PyThreadState *state; /* NULL if the GIL is held */
+} PythonNormalizer;
+
+static Status normalize_in_python(void *context, Text segments, Text *normal)
+{
+    PythonNormalizer *python = context;
+    take_gil_back(python->state);
+    Py_CLEAR(python->last_result);
+    PyObject *given =
+        PyBytes_FromStringAndSize((const char *)segments.bytes, (Py_ssize_t)segments.size);
+    if (given)
+        python->last_result = PyObject_CallFunctionObjArgs(python->function, given, NULL);
+    Py_XDECREF(given);
+    bool is_done = python->last_result && text_from(python->last_result, normal);
+    if (python->state)
+        python->state = PyEval_SaveThread();
+    return is_done ? OK : INTERRUPTED;
 }
 
 /* Stops at the first text that fails. `ends` gets the list's count after each of the `done`. */
@@ -99,11 +126,14 @@ static Status encode_texts(PyObject *object, Texts texts, unsigned options, IdLi
     if (!cache)
         return NO_MEMORY;
     Status status = OK;
-    PyThreadState *state = release_gil_for(texts.total_size);
+    PythonNormalizer python = {self->normalize, NULL, release_gil_for(texts.total_size)};
+    Normalizer normalizer = {normalize_in_python, &python};
     for (*done = 0; *done < texts.count; ends[(*done)++] = list->count)
-        if ((status = tokenizer_encode(self->tokenizer, cache, texts.items[*done], options, list)))
+        if ((status = tokenizer_encode(self->tokenizer, cache, &normalizer, texts.items[*done],
+                                       options, list)))
             break;
-    take_gil_back(state);
+    take_gil_back(python.state);
+    Py_XDECREF(python.last_result);
     if (self->idle_count < MAX_IDLE_CACHES)
         self->idle_caches[self->idle_count++] = cache;
     else
@@ -130,6 +160,9 @@ static PyObject *encode_one(PyObject *self, PyObject *args, unsigned more_option
                      list.missing_byte);
     else if (status == TOO_LONG)
         PyErr_SetString(PyExc_ValueError, "a word is longer than the limit, 64 MiB");
+    else if (status == BAD_COUNT)
+        PyErr_SetString(PyExc_ValueError,
+                        "a run of combining characters is longer than the limit, 1 MiB");
     else
         raise_status(status);
     free(list.ids);
@@ -156,8 +189,9 @@ static PyObject *loaded_encode_many(PyObject *self, PyObject *args)
     IdList list = {0};
     size_t *ends = NEW_ARRAY(size_t, texts.count), done = 0;
     Status status = ends ? encode_texts(self, texts, options, &list, ends, &done) : NO_MEMORY;
-    PyObject *result = status == NO_MEMORY ? PyErr_NoMemory()
-                                           : list_of_slices(list.ids, sizeof *list.ids, ends, done);
+    PyObject *result = status == NO_MEMORY || status == INTERRUPTED
+                           ? raise_status(status)
+                           : list_of_slices(list.ids, sizeof *list.ids, ends, done);
     free(list.ids);
     free(ends);
     free(texts.items);

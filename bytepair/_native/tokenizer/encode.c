@@ -8,7 +8,7 @@ typedef struct {
     const Tokenizer *tokenizer;
     WordCache *cache;
     IdList *list;
-    const uint8_t *cut; /* the start of a text that goes on from an earlier one, or NULL */
+    bool follows_cut; /* the next stretch goes on from an earlier text */
     bool count_only;
 } Encoding;
 
@@ -154,13 +154,14 @@ static Status encode_after_space(const Encoding *encoding, Text text)
 
 static Status encode_stretch(void *context, Text stretch, uint32_t marker_id)
 {
-    const Encoding *encoding = context;
+    Encoding *encoding = context;
     IdList *list = encoding->list;
     if (stretch.size) {
-        bool needs_space = encoding->tokenizer->adds_space && stretch.bytes[0] != ' ' &&
-                           stretch.bytes != encoding->cut;
+        bool needs_space =
+            encoding->tokenizer->adds_space && stretch.bytes[0] != ' ' && !encoding->follows_cut;
         TRY(needs_space ? encode_after_space(encoding, stretch) : encode_text(encoding, stretch));
     }
+    encoding->follows_cut = false;
     if (marker_id != NO_TOKEN) {
         RESERVE(list->ids, list->capacity, list->count + 1);
         list->ids[list->count++] = marker_id;
@@ -169,11 +170,10 @@ static Status encode_stretch(void *context, Text stretch, uint32_t marker_id)
     return OK;
 }
 
-Status tokenizer_encode(const Tokenizer *tokenizer, WordCache *cache, Text text, unsigned options,
-                        IdList *list)
+Status tokenizer_encode(const Tokenizer *tokenizer, WordCache *cache, const Normalizer *normalizer,
+                        Text text, unsigned options, IdList *list)
 {
-    Encoding encoding = {tokenizer, cache, list, options & AFTER_CUT ? text.bytes : NULL,
-                         options & COUNT_ONLY};
-    return visit_stretches(&tokenizer->markers, text, options & WITH_SPECIAL,
-                           (StretchVisitor){encode_stretch, &encoding});
+    Encoding encoding = {tokenizer, cache, list, options & AFTER_CUT, options & COUNT_ONLY};
+    return visit_stretches(&tokenizer->markers, tokenizer->normalizes ? normalizer : NULL, text,
+                           options & WITH_SPECIAL, (StretchVisitor){encode_stretch, &encoding});
 }

@@ -20,6 +20,7 @@ static Status index_set(MarkerSet *set, const Marker *sorted, size_t count)
         REQUIRE(i == 0 || by_pass_and_text(&sorted[i - 1], &sorted[i]), DUPLICATE);
         set->first_with[sorted[i].text.bytes[0] + 1]++;
         set->all_special &= (sorted[i].options & SPECIAL) != 0;
+        set->nfc_may_make |= nfc_may_make(sorted[i].text);
     }
     for (unsigned byte = 0; byte < 256; byte++)
         set->first_with[byte + 1] += set->first_with[byte];
@@ -149,6 +150,7 @@ static Status visit_pass(const MarkerSet *set, Text text, bool special, StretchV
 
 typedef struct {
     const MarkerSet *set;
+    const Normalizer *normalizer;
     bool special;
     StretchVisitor visitor;
 } SecondPass;
@@ -156,15 +158,21 @@ typedef struct {
 static Status visit_again(void *context, Text stretch, uint32_t marker_id)
 {
     const SecondPass *pass = context;
-    TRY(visit_pass(pass->set, stretch, pass->special, pass->visitor));
-    if (marker_id == NO_TOKEN)
-        return OK;
+    GrowingText copy = {0};
+    Text normal = stretch;
+    Status status = pass->normalizer ? to_nfc(pass->normalizer, &normal, &copy) : OK;
+    if (status == OK)
+        status = visit_pass(pass->set, normal, pass->special, pass->visitor);
+    free(copy.bytes);
+    if (status != OK || marker_id == NO_TOKEN)
+        return status;
     return pass->visitor.visit(pass->visitor.context, (Text){stretch.bytes, 0}, marker_id);
 }
 
-Status visit_stretches(const Markers *markers, Text text, bool special, StretchVisitor visitor)
+Status visit_stretches(const Markers *markers, const Normalizer *normalizer, Text text,
+                       bool special, StretchVisitor visitor)
 {
-    SecondPass second = {&markers->passes[1], special, visitor};
+    SecondPass second = {&markers->passes[1], normalizer, special, visitor};
     return visit_pass(&markers->passes[0], text, special, (StretchVisitor){visit_again, &second});
 }
 

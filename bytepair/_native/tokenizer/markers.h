@@ -2,7 +2,7 @@
 #ifndef BYTEPAIR_MARKERS_H
 #define BYTEPAIR_MARKERS_H
 
-#include "vocabulary/vocabulary.h"
+#include "nfc.h"
 
 enum { LONGEST_MARKER = 256 };
 
@@ -14,7 +14,7 @@ typedef enum {
     SINGLE_WORD = 2, /* it stays text beside a word character */
     STRIPS_LEFT = 4, /* it takes in the white space before it */
     STRIPS_RIGHT = 8,
-    SECOND_PASS = 16, /* it is sought only in the text that the others leave */
+    SECOND_PASS = 16, /* it is sought in the text that the others leave, once that is normalized */
 } MarkerOption;
 
 typedef struct {
@@ -27,6 +27,7 @@ typedef struct {
     const Marker *sorted;
     uint32_t first_with[257]; /* the index of the first that starts with this byte or a later one */
     bool all_special;
+    bool nfc_may_make; /* one may be in a text's NFC where it is not in the text */
 } MarkerSet;
 
 typedef struct {
@@ -47,7 +48,9 @@ typedef struct {
     void *context;
 } StretchVisitor;
 
-Status visit_stretches(const Markers *markers, Text text, bool special, StretchVisitor visitor);
+/* With a normalizer, what lies between the markers of the first pass is put into NFC. */
+Status visit_stretches(const Markers *markers, const Normalizer *normalizer, Text text,
+                       bool special, StretchVisitor visitor);
 
 /* Whether a marker's text starts at, ends at or spans `at`. `longest` bytes must follow `at`. */
 bool touches_marker(const Markers *markers, const uint8_t *start, const uint8_t *at);

@@ -1,5 +1,5 @@
 /* Each rule is a function from the start of a word to its end. None looks behind that start, and
- * only white space is read more than once, three times at most. */
+ * only white space and capitals are read more than once, three times at most. */
 #include "split.h"
 
 #include "characters.h"
@@ -16,22 +16,52 @@ ALWAYS_INLINE const uint8_t *run_end(Kind kind, const uint8_t *at, const uint8_t
     return at;
 }
 
-/* Most words end within eight ASCII letters, and this finds where with no branch for each. */
-ALWAYS_INLINE const uint8_t *letters_end(const uint8_t *at, const uint8_t *end)
+/* Most words end within eight ASCII letters, and this finds where with no branch for each. It may
+ * leave the last seven bytes of the text. */
+ALWAYS_INLINE const uint8_t *skip_ascii_letters(bool any_case, const uint8_t *at,
+                                                const uint8_t *end)
 {
-    const uint64_t tops = EVERY_BYTE(0x80);
+    const uint64_t tops = EVERY_BYTE(0x80), to_lower = any_case ? EVERY_BYTE(0x20) : 0;
     for (; end - at >= 8; at += 8) {
-        uint64_t bytes = load64(at), lower = (bytes | EVERY_BYTE(0x20)) & ~tops;
+        uint64_t bytes = load64(at), lower = (bytes | to_lower) & ~tops;
         uint64_t from_a = lower + EVERY_BYTE(0x80 - 'a'), past_z = lower + EVERY_BYTE(0x7F - 'z');
         uint64_t others = (~from_a | past_z | bytes) & tops;
-        if (others) {
-            at += lowest_set_bit_64(others) / 8;
-            if (LIKELY(*at < 0x80))
-                return at;
-            break;
-        }
+        if (others)
+            return at + lowest_set_bit_64(others) / 8;
     }
-    return run_end(LETTER, at, end);
+    return at;
+}
+
+ALWAYS_INLINE const uint8_t *letters_end(const uint8_t *at, const uint8_t *end)
+{
+    return run_end(LETTER, skip_ascii_letters(true, at, end), end);
+}
+
+ALWAYS_INLINE const uint8_t *small_letters_end(const uint8_t *at, const uint8_t *end)
+{
+    Character character;
+    at = skip_ascii_letters(false, at, end);
+    while (at < end && (character = character_at(at, end)).entry & LOWER)
+        at += character.size;
+    return at;
+}
+
+/* The pattern would rather end with a small letter. If none follows the capitals, it backs up to
+ * the last character that is of both cases. */
+ALWAYS_INLINE const uint8_t *cased_letters_end(const uint8_t *at, const uint8_t *end)
+{
+    const uint8_t *after_caseless = NULL;
+    while (at < end) {
+        Character character = character_at(at, end);
+        if (!is_letter_or_mark(character))
+            break;
+        at += character.size;
+        if (!(character.entry & UPPER))
+            return small_letters_end(at, end);
+        if (character.entry & LOWER)
+            after_caseless = at;
+    }
+    return after_caseless ? after_caseless : at;
 }
 
 /* The size of 's, 'd, 'm, 't, 'll, 've or 're at this apostrophe, or 0. */
@@ -60,7 +90,7 @@ ALWAYS_INLINE const uint8_t *spaces_end(Rule rule, const uint8_t *start, const u
         if (kind_of(character) == NEWLINE)
             after_newline = at;
     }
-    if (after_newline && rule != GPT2 && (at < end || rule == GPT4))
+    if (after_newline && rule != GPT2 && (at < end || !variant_of(rule).keeps_last_spaces))
         return after_newline;
     /* The last space is left for the word that follows. */
     return at < end && last > start ? last : at;
@@ -78,10 +108,12 @@ ALWAYS_INLINE const uint8_t *gpt2_word_end(const uint8_t *start, const uint8_t *
     return contraction ? start + contraction : run_end(kind_of(first), at + first.size, end);
 }
 
-ALWAYS_INLINE const uint8_t *three_digits_end(const uint8_t *second, const uint8_t *end)
+ALWAYS_INLINE const uint8_t *number_end(Variant variant, const uint8_t *second, const uint8_t *end)
 {
+    if (variant.most_digits == ANY_DIGITS)
+        return run_end(NUMBER, second, end);
     const uint8_t *at = second;
-    for (unsigned count = 1; count < 3 && at < end; count++) {
+    for (unsigned count = 1; count < variant.most_digits && at < end; count++) {
         Character character = character_at(at, end);
         if (kind_of(character) != NUMBER)
             break;
@@ -90,21 +122,53 @@ ALWAYS_INLINE const uint8_t *three_digits_end(const uint8_t *second, const uint8
     return at;
 }
 
+ALWAYS_INLINE bool is_in_word(Variant variant, Character character)
+{
+    return variant.goes_by_case ? is_letter_or_mark(character) : kind_of(character) == LETTER;
+}
+
+/* From a word's first letter. */
+ALWAYS_INLINE const uint8_t *spelled_word_end(Variant variant, const uint8_t *at,
+                                              const uint8_t *end)
+{
+    at = variant.goes_by_case ? cased_letters_end(at, end) : letters_end(at, end);
+    bool may_go_on = variant.keeps_contractions && at < end && *at == '\'';
+    return may_go_on ? at + contraction_size(at, end, true) : at;
+}
+
+/* A tail is what a run of punctuation takes in after it. */
+ALWAYS_INLINE bool is_in_tail(Variant variant, uint8_t byte)
+{
+    return byte == '\n' || byte == '\r' || (variant.keeps_slashes && byte == '/');
+}
+
+ALWAYS_INLINE const uint8_t *punctuation_end(Variant variant, const uint8_t *at, const uint8_t *end)
+{
+    at = run_end(OTHER, at, end);
+    while (at < end && is_in_tail(variant, *at))
+        at++;
+    return at;
+}
+
 ALWAYS_INLINE const uint8_t *gpt4_word_end(Rule rule, const uint8_t *start, const uint8_t *end)
 {
+    Variant variant = variant_of(rule);
     Character first = character_at(start, end);
     const uint8_t *at = start + first.size;
-    if (at == end || kind_of(first) == LETTER)
-        return letters_end(at, end);
+    if (at == end)
+        return end;
+    if (is_in_word(variant, first))
+        return spelled_word_end(variant, start, end);
     if (kind_of(first) == NUMBER)
-        return rule == GPT4_LONG_NUMBERS ? run_end(NUMBER, at, end) : three_digits_end(at, end);
+        return number_end(variant, at, end);
     Character second = character_at(at, end);
-    if (kind_of(second) == LETTER && kind_of(first) != NEWLINE) {
-        size_t contraction = *start == '\'' ? contraction_size(start, end, true) : 0;
-        return contraction ? start + contraction : letters_end(at + second.size, end);
+    if (is_in_word(variant, second) && kind_of(first) != NEWLINE) {
+        bool may_contract = *start == '\'' && !variant.keeps_contractions;
+        size_t contraction = may_contract ? contraction_size(start, end, true) : 0;
+        return contraction ? start + contraction : spelled_word_end(variant, at, end);
     }
     if (kind_of(first) == OTHER || (*start == ' ' && kind_of(second) == OTHER))
-        return run_end(NEWLINE, run_end(OTHER, at, end), end);
+        return punctuation_end(variant, at, end);
     return spaces_end(rule, start, end);
 }
 
@@ -135,7 +199,7 @@ ALWAYS_INLINE size_t add_words(Rule rule, const uint8_t *at, const uint8_t *end,
     size_t count = 0;
     const uint8_t *last = at;
     if (rule >= GPT4 && end - at >= ASCII_BLOCK && !(load64(at) & EVERY_BYTE(0x80))) {
-        uint64_t starts = later_word_starts(at, rule != GPT4_LONG_NUMBERS);
+        uint64_t starts = later_word_starts(variant_of(rule), at);
         for (; starts; starts &= starts - 1)
             ends[count++] = last = at + lowest_set_bit_64(starts);
     }
@@ -163,27 +227,34 @@ size_t next_words(Splitter *splitter, const uint8_t *bounds[WORD_BATCH + 1])
 }
 
 /* A word must end between the two, and the words before must not depend on what follows. */
-static bool rule_separates(Rule rule, Kind before, Kind after)
+static bool rule_separates(Rule rule, Kind before, Character next, uint8_t next_byte)
 {
+    Kind after = kind_of(next);
     if (rule == NO_RULE)
         return false;
     if (rule == EACH_DIGIT)
         return before == NUMBER || after == NUMBER;
     if (rule == DIGIT_RUNS)
         return (before == NUMBER) != (after == NUMBER);
-    if (before == LETTER || before == NUMBER)
-        return after != before;
+    if (before == NUMBER)
+        return after != NUMBER;
     if (before == OTHER)
         return after == NUMBER || after == SPACE || (after == NEWLINE && rule == GPT2);
-    return before == NEWLINE && after < SPACE && rule != GPT2;
+    if (rule == GPT2)
+        return before == LETTER && after != LETTER;
+    Variant variant = variant_of(rule);
+    if (before == LETTER)
+        return !is_in_word(variant, next) && !(variant.keeps_contractions && next_byte == '\'');
+    return before == NEWLINE && after < SPACE && !is_in_tail(variant, next_byte);
 }
 
 bool separates_words(Split split, const uint8_t *start, const uint8_t *at, const uint8_t *end)
 {
     if (is_continuation(*at))
         return false;
-    Kind before = kind_of(character_before(start, at)), after = kind_of(character_at(at, end));
+    Kind before = kind_of(character_before(start, at));
+    Character after = character_at(at, end);
     /* A pattern's pieces depend on where they start, so only the digits' may be cut into. */
-    return rule_separates(split.first, before, after) ||
-           (split.first < GPT2 && rule_separates(split.second, before, after));
+    return rule_separates(split.first, before, after, *at) ||
+           (split.first < GPT2 && rule_separates(split.second, before, after, *at));
 }

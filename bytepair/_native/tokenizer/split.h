@@ -13,6 +13,8 @@ typedef enum {
     GPT4,
     GPT4_TIKTOKEN,     /* as GPT4, but white space that ends the text is one word */
     GPT4_LONG_NUMBERS, /* as GPT4_TIKTOKEN, but a number of any length is one word */
+    QWEN,              /* as GPT4, but each digit is a word */
+    GPT4O,             /* as GPT4, but a capital starts a word, and a contraction ends one */
     RULE_COUNT,
 } Rule;
 

@@ -3,13 +3,14 @@
 #ifndef BYTEPAIR_SPLIT_ASCII_H
 #define BYTEPAIR_SPLIT_ASCII_H
 
-#include "common/base.h"
+#include "split_variants.h"
 
 enum { ASCII_BLOCK = 64 };
 
 /* A blank is white space other than a newline, and a sign is any other ASCII. */
 typedef struct {
     uint64_t signs, apostrophes, letters, digits, blanks, spaces, newlines, not_ascii;
+    uint64_t capitals, slashes; /* 0 unless the variant tells them from other letters and signs */
 } ByteMasks;
 
 /* The compiler does this for many bytes at once. */
@@ -32,12 +33,22 @@ ALWAYS_INLINE uint64_t plane_of(const uint8_t classes[ASCII_BLOCK], unsigned bit
     return plane;
 }
 
-ALWAYS_INLINE ByteMasks masks_of(const uint8_t *block)
+ALWAYS_INLINE uint64_t capitals_and_slashes(const uint8_t *block)
+{
+    uint8_t found[ASCII_BLOCK];
+    for (unsigned at = 0; at < ASCII_BLOCK; at++)
+        found[at] = ((uint8_t)(block[at] - 'A') < 26) | (block[at] == '/');
+    return plane_of(found, 0);
+}
+
+ALWAYS_INLINE ByteMasks masks_of(Variant variant, const uint8_t *block)
 {
     uint8_t classes[ASCII_BLOCK];
     for (unsigned at = 0; at < ASCII_BLOCK; at++)
         classes[at] = class_of(block[at]);
     uint64_t one = plane_of(classes, 0), two = plane_of(classes, 1), four = plane_of(classes, 2);
+    uint64_t eight =
+        variant.goes_by_case || variant.keeps_slashes ? capitals_and_slashes(block) : 0;
     return (ByteMasks){.signs = ~four & ~two,
                        .apostrophes = ~four & ~two & one,
                        .letters = ~four & two & ~one,
@@ -45,7 +56,9 @@ ALWAYS_INLINE ByteMasks masks_of(const uint8_t *block)
                        .blanks = four & ~two,
                        .spaces = four & ~two & ~one,
                        .newlines = four & two & ~one,
-                       .not_ascii = four & two & one};
+                       .not_ascii = four & two & one,
+                       .capitals = variant.goes_by_case ? eight & two : 0,
+                       .slashes = variant.keeps_slashes ? eight & ~two : 0};
 }
 
 ALWAYS_INLINE uint64_t run_starts(uint64_t mask)
@@ -53,36 +66,49 @@ ALWAYS_INLINE uint64_t run_starts(uint64_t mask)
     return mask & ~(mask << 1);
 }
 
-ALWAYS_INLINE uint64_t starts_in_numbers(uint64_t digits, bool in_threes)
+ALWAYS_INLINE uint64_t starts_in_numbers(uint64_t digits, unsigned most_digits)
 {
     uint64_t starts = run_starts(digits), after_two = digits & digits << 1 & digits << 2;
-    for (uint64_t next = starts; in_threes && (next = next << 3 & after_two);)
+    for (uint64_t next = starts; most_digits == 3 && (next = next << 3 & after_two);)
         starts |= next;
-    return starts;
+    return most_digits == 1 ? digits : starts;
+}
+
+/* The newlines after a sign belong to its word, with any slashes among them. A carry runs from the
+ * first of each such run, and clears it. */
+ALWAYS_INLINE uint64_t tails_of_signs(const ByteMasks *masks)
+{
+    uint64_t members = masks->newlines | masks->slashes;
+    uint64_t after_signs = masks->newlines & masks->signs << 1;
+    return (members & ~(members + after_signs)) | after_signs;
 }
 
 /* A run of white space is cut after its last newline, and before a last blank. */
-ALWAYS_INLINE uint64_t starts_in_white_space(const ByteMasks *masks)
+ALWAYS_INLINE uint64_t starts_in_white_space(const ByteMasks *masks, uint64_t tails)
 {
     uint64_t blanks = masks->blanks, newlines = masks->newlines, before_newline = 0;
     for (uint64_t next = newlines; (next = next >> 1 & blanks);)
         before_newline |= next;
-    /* Newlines after a sign belong to its word. The carry clears each such run. */
-    uint64_t free_newlines = newlines & (newlines + (newlines & masks->signs << 1));
-    return run_starts(blanks | free_newlines) | (newlines << 1 & blanks & ~before_newline) |
+    return run_starts(blanks | (newlines & ~tails)) | (newlines << 1 & blanks & ~before_newline) |
            (blanks & ~((blanks | newlines) >> 1));
 }
 
 /* A word starts the block. This gives the starts of the next ones, as far as they are sure: up to
  * the last visible byte that follows no contraction, and nothing but ASCII. */
-ALWAYS_INLINE uint64_t later_word_starts(const uint8_t *block, bool digits_in_threes)
+ALWAYS_INLINE uint64_t later_word_starts(Variant variant, const uint8_t *block)
 {
-    ByteMasks masks = masks_of(block);
-    uint64_t sign_starts = run_starts(masks.signs) & ~(masks.spaces << 1);
+    ByteMasks masks = masks_of(variant, block);
+    uint64_t tails = tails_of_signs(&masks);
+    uint64_t sign_starts = run_starts(masks.signs & ~tails) & ~(masks.spaces << 1);
     uint64_t letter_starts = run_starts(masks.letters) & ~((masks.blanks | sign_starts) << 1);
-    uint64_t starts = sign_starts | letter_starts | starts_in_white_space(&masks) |
-                      starts_in_numbers(masks.digits, digits_in_threes);
-    uint64_t doubts = masks.not_ascii | ((sign_starts & masks.apostrophes) << 1 & masks.letters);
+    uint64_t case_starts = masks.capitals & (masks.letters & ~masks.capitals) << 1;
+    uint64_t starts = sign_starts | letter_starts | case_starts |
+                      starts_in_white_space(&masks, tails) |
+                      starts_in_numbers(masks.digits, variant.most_digits);
+    uint64_t contractions = variant.keeps_contractions
+                                ? masks.letters << 1 & masks.apostrophes
+                                : (sign_starts & masks.apostrophes) << 1 & masks.letters;
+    uint64_t doubts = masks.not_ascii | contractions;
     uint64_t sure = (masks.signs | masks.letters | masks.digits) & ~doubts & (doubts - 1);
     return starts & UINT64_MAX >> (63 - floor_log2_64(sure | 1)) & ~UINT64_C(1);
 }

@@ -1,8 +1,6 @@
 /* Checks a model, and builds its tables. */
 #include "tokenizer.h"
 
-#include "characters.h"
-
 _Static_assert(MAX_TOKENS <= 1 << ID_BITS && MAX_MERGES < 1 << RANK_BITS, "a slot holds a merge");
 
 static Status add_tokens(Tokenizer *tokenizer, const Text *tokens, size_t count, size_t merge_count)
@@ -68,6 +66,7 @@ static Status read_model(Tokenizer *tokenizer, const TokenizerModel *model)
     REQUIRE((unsigned)model->split.first < RULE_COUNT, BAD_TABLE);
     REQUIRE((unsigned)model->split.second < RULE_COUNT, BAD_TABLE);
     tokenizer->split = model->split;
+    tokenizer->normalizes = model->normalizes;
     tokenizer->adds_space = model->adds_space;
     tokenizer->whole_words = model->whole_words;
     TRY(add_tokens(tokenizer, model->tokens, model->token_count, model->merge_count));
@@ -94,21 +93,6 @@ void tokenizer_free(Tokenizer *tokenizer)
     merge_table_free(&tokenizer->merge_table);
     markers_free(&tokenizer->markers);
     free(tokenizer);
-}
-
-size_t last_cut(const Tokenizer *tokenizer, Text text, size_t searched)
-{
-    size_t needed = MAX(tokenizer->markers.longest, LONGEST_CHARACTER);
-    for (size_t stop = text.size; stop > MAX(searched, needed); stop--) {
-        const uint8_t *at = text.bytes + stop - needed;
-        /* A marker may have stripped that space, and then a new stretch would start here. */
-        if (tokenizer->adds_space && is_space(character_before(text.bytes, at)))
-            continue;
-        if (separates_words(tokenizer->split, text.bytes, at, at + needed) &&
-            !touches_marker(&tokenizer->markers, text.bytes, at))
-            return stop - needed;
-    }
-    return 0;
 }
 
 static int by_id(const void *first, const void *second)

@@ -25,6 +25,7 @@ typedef struct {
     const Marker *markers;
     size_t marker_count;
     Split split;
+    bool normalizes;  /* to NFC */
     bool adds_space;  /* before each stretch of text that does not start with one */
     bool whole_words; /* a word that is a token is that token, whatever the merges would make */
 } TokenizerModel;
@@ -36,7 +37,7 @@ typedef struct {
     Joints joints;
     Markers markers;
     Split split;
-    bool adds_space, whole_words, lacks_bytes;
+    bool normalizes, adds_space, whole_words, lacks_bytes;
 } Tokenizer;
 
 Status tokenizer_new(const TokenizerModel *model, Tokenizer **result);
@@ -79,10 +80,11 @@ typedef struct {
     uint8_t missing_byte;
 } IdList;
 
-/* Appends the ids. Gives BAD_REFERENCE, and sets `missing_byte`, for a byte that has no token, and
- * TOO_LONG for a word past LONGEST_WORD. */
-Status tokenizer_encode(const Tokenizer *tokenizer, WordCache *cache, Text text, unsigned options,
-                        IdList *list);
+/* Appends the ids. Gives BAD_REFERENCE, and sets `missing_byte`, for a byte that has no token,
+ * TOO_LONG for a word past LONGEST_WORD, and whatever to_nfc() gives. Only a tokenizer that
+ * normalizes uses `normalizer`. */
+Status tokenizer_encode(const Tokenizer *tokenizer, WordCache *cache, const Normalizer *normalizer,
+                        Text text, unsigned options, IdList *list);
 
 /* A longer word is counted in pieces of this size. */
 enum { LONGEST_COUNTED_WORD = 1 << 16 };

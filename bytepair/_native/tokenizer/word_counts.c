@@ -125,7 +125,7 @@ static Status count_stretch(void *context, Text stretch, uint32_t marker_id)
 Status count_words(WordCounts *counts, const Tokenizer *tokenizer, Text text)
 {
     Counting counting = {counts, tokenizer->split};
-    return visit_stretches(&tokenizer->markers, text, true,
+    return visit_stretches(&tokenizer->markers, NULL, text, true,
                            (StretchVisitor){count_stretch, &counting});
 }
 
