@@ -40,21 +40,30 @@ static const uint8_t *part_end(const Joints *joints, const uint8_t *start, const
     return end;
 }
 
-/* In Chinese a word is a whole phrase, which is seldom met twice, but its parts are. */
+/* In Chinese a word is a whole phrase, which is seldom met twice, but its parts are. Like words,
+ * they are looked up in batches. */
 static Status merge_in_parts(const Encoding *encoding, Text word, WordKey key,
                              const uint8_t *readable_end)
 {
-    const uint8_t *end = word.bytes + word.size;
-    for (const uint8_t *at = word.bytes, *stop; at < end; at = stop) {
-        stop = part_end(&encoding->tokenizer->joints, at, end);
-        Text part = {at, (size_t)(stop - at)};
-        if (part.size == word.size)
-            return merge_and_remember(encoding, word, key);
-        /* A part is never looked up whole, so its ids may not be those of the same word. */
-        WordKey part_key = word_key(at, part.size, readable_end, encoding->cache->salt);
-        part_key.high ^= KEY_MARK;
-        if (!recall(encoding, part, part_key))
-            TRY(merge_and_remember(encoding, part, part_key));
+    enum { PART_BATCH = 16 };
+    const WordCache *cache = encoding->cache;
+    for (const uint8_t *at = word.bytes, *end = at + word.size; at < end;) {
+        Text parts[PART_BATCH];
+        WordKey keys[PART_BATCH];
+        size_t count = 0;
+        for (; count < PART_BATCH && at < end; at += parts[count++].size) {
+            parts[count] =
+                (Text){at, (size_t)(part_end(&encoding->tokenizer->joints, at, end) - at)};
+            if (parts[count].size == word.size)
+                return merge_and_remember(encoding, word, key);
+            /* A part is never looked up whole, so its ids may not be those of the same word. */
+            keys[count] = word_key(at, parts[count].size, readable_end, cache->salt);
+            keys[count].high ^= KEY_MARK;
+            prefetch_for_reading((uintptr_t)first_slot(cache, key_hash(keys[count], cache->salt)));
+        }
+        for (size_t i = 0; i < count; i++)
+            if (!recall(encoding, parts[i], keys[i]))
+                TRY(merge_and_remember(encoding, parts[i], keys[i]));
     }
     return OK;
 }
@@ -89,6 +98,20 @@ static Status reserve_for(IdList *list, const uint8_t *const *bounds, size_t cou
     return OK;
 }
 
+/* A word that the cache lacks is sought among the tokens, whose table is seldom in the processor's
+ * cache. Half a key is enough to guess which words those are. */
+static void prefetch_new_words(const Encoding *encoding, const WordKey *keys,
+                               const uint32_t *hashes, size_t count)
+{
+    uint32_t new_hashes[WORD_BATCH];
+    size_t new_count = 0;
+    for (size_t i = 0; i < count; i++) {
+        new_hashes[new_count] = hashes[i];
+        new_count += first_slot(encoding->cache, hashes[i])->key.low != keys[i].low;
+    }
+    word_set_prefetch(&encoding->tokenizer->tokens, new_hashes, new_count);
+}
+
 static Status encode_words(const Encoding *encoding, const uint8_t *const *bounds, size_t count,
                            const uint8_t *readable_end)
 {
@@ -105,12 +128,16 @@ static Status encode_words(const Encoding *encoding, const uint8_t *const *bound
         prefetch_for_reading((uintptr_t)first_slot(cache, hashes[i]));
     }
     uint32_t *out = list->ids + list->count;
+    bool should_prefetch = encoding->tokenizer->whole_words;
     for (size_t i = 0; i < count; i++) {
         const CachedWord *slot = first_slot(cache, hashes[i]);
         if (LIKELY(same_key(slot->key, keys[i]) && !slot->is_spilled)) {
             memcpy(out, slot->ids, sizeof slot->ids);
             out += slot->id_count;
         } else {
+            if (should_prefetch)
+                prefetch_new_words(encoding, keys + i, hashes + i, count - i);
+            should_prefetch = false;
             list->count = (size_t)(out - list->ids);
             Text word = {bounds[i], (size_t)(bounds[i + 1] - bounds[i])};
             TRY(encode_word(encoding, word, keys[i], readable_end));

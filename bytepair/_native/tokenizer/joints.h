@@ -6,7 +6,8 @@
 
 #include "common/base.h"
 
-enum { JOINT_BITS = 18 };
+/* With fewer, o200k_base fills the filter enough to keep Chinese phrases in longer parts. */
+enum { JOINT_BITS = 20 };
 
 typedef struct {
     uint8_t bits[1 << JOINT_BITS >> 3];

@@ -29,7 +29,7 @@ typedef struct {
 } Splitter;
 
 /* Words are handed over in batches, so that splitting and looking up are each a tight loop. */
-enum { WORD_BATCH = 128 };
+enum { WORD_BATCH = 256 };
 
 static inline Splitter splitter_of(Split split, const uint8_t *text, size_t size)
 {

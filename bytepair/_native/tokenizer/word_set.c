@@ -67,6 +67,20 @@ Status word_set_add(WordSet *set, Text word)
     return OK;
 }
 
+/* Each step needs the one before, so it is taken for all the words, and their waits overlap. */
+void word_set_prefetch(const WordSet *set, const uint32_t *hashes, size_t count)
+{
+    unsigned shift = 32 - set->slot_bits;
+    for (size_t i = 0; i < count; i++)
+        prefetch_for_reading((uintptr_t)&set->slots[hashes[i] >> shift]);
+    for (size_t i = 0; i < count; i++) {
+        WordSlot slot = set->slots[hashes[i] >> shift];
+        bool is_likely = slot.hash == hashes[i] && slot.number_after;
+        uint32_t start = set->starts[pick(is_likely, slot.number_after - 1, 0)];
+        prefetch_for_reading((uintptr_t)(set->pool + start));
+    }
+}
+
 void word_set_keep(WordSet *set, const bool *is_kept)
 {
     uint32_t old_count = set->count, start = 0;

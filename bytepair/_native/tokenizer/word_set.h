@@ -32,6 +32,9 @@ Status word_set_add(WordSet *set, Text word);
 /* Keeps the words that are marked, and numbers them anew in their order. */
 void word_set_keep(WordSet *set, const bool *is_kept);
 
+/* Asks for the memory that finding the words with these hashes will read. */
+void word_set_prefetch(const WordSet *set, const uint32_t *hashes, size_t count);
+
 ALWAYS_INLINE Text word_at(const WordSet *set, uint32_t number)
 {
     return (Text){set->pool + set->starts[number], set->starts[number + 1] - set->starts[number]};
