@@ -89,6 +89,7 @@ def test_every_short_text_is_split_as_o200k_splits_it(tmp_path):
     ours = Tokenizer.load(write_tiktoken(tmp_path, ranks), split="gpt4o")
     theirs = openai(ranks, "gpt4o")
     assert [text for text in texts if ours.encode(text) != theirs(text)] == []
+    assert_reads_change_nothing(ours, [f"{text}1" for text in texts if len(text) < 4], seed=3)
 
 
 def test_the_syntax_of_a_pattern_decides_its_meaning(tmp_path):

@@ -175,15 +175,27 @@ def test_no_cut_falls_in_an_added_token_that_normalizing_makes(marker, written, 
     assert streamed(tokenizer, text, itertools.repeat(1)) == [256, *b"." * 30]
 
 
+def test_no_cut_follows_a_letter_that_normalizing_ends_with_a_mark(tmp_path):
+    """The mark and the ! are then one word."""
+    content = document(merges=[("\u093c".encode()[-1:], b"!")]) | NFC
+    ours, theirs = both_from_json(tmp_path, content)
+    text = "\u0958! and some more"
+    assert 256 in theirs(text)
+    assert streamed(ours, text.encode(), itertools.repeat(1)) == theirs(text)
+
+
 def test_what_the_cuts_take_for_granted():
     """Nothing else becomes ASCII, and a character stays a letter, mark, number, space or none."""
     every = [c for plane in range(3) for c in characters(plane)]
     changed = {c: nfd for c in every if (nfd := unicodedata.normalize("NFD", c)) != c}
     assert {nfd for nfd in changed.values() if nfd.isascii()} == set("K;`")
+    combining = {c for c in every if unicodedata.combining(c)}
+    combining.update(*(parts[1:] for parts in changed.values()))
+    assert {unicodedata.category(c)[0] for c in combining} == set("LM")
     for whole, parts in changed.items():
-        first, *others = (unicodedata.category(c)[0] for c in parts)
+        first = unicodedata.category(parts[0])[0]
         assert first == unicodedata.category(whole)[0]
-        assert not others or (set(others) <= set("LM") and first not in "NZ")
+        assert len(parts) == 1 or first not in "NZ"
 
 
 @pytest.mark.parametrize("name", STEPS)

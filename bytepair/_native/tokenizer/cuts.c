@@ -24,13 +24,10 @@ static bool nfc_leaves(const uint8_t *start, const uint8_t *from, const uint8_t 
 
 /* Whether a cut that suits the text as it is suits its NFC too. NFC keeps the kind of a segment's
  * first character. It can turn the last from a mark into a letter or back, but a word of either
- * ends before a space or a number. */
+ * ends before a space or a number, and those always start a segment. */
 static bool cut_survives_nfc(const Markers *markers, const uint8_t *start, const uint8_t *at)
 {
-    const uint8_t *end = at + LONGEST_CHARACTER;
-    if (!starts_segment(at, end))
-        return false;
-    Kind after = kind_of(character_at(at, end));
+    Kind after = kind_of(character_at(at, at + LONGEST_CHARACTER));
     if (after != SPACE && after != NUMBER && !nfc_leaves(start, at - 1, at))
         return false;
     /* No marker that could reach the cut may appear. */
