@@ -207,7 +207,6 @@ def kill_and_restart_appenders(rng: random.Random, path: Path) -> None:
 def kill_and_restart_the_logging_command(rng: random.Random, path: Path) -> None:
     """A line counts as flushed once `tail` has shown it."""
     command, shown = [sys.executable, "-m", "bytepair"], Counter[int]()
-    signal.signal(signal.SIGINT, signal.default_int_handler)  # a shell may have ignored it
     for writer in range(2):
         number = rng.choice([signal.SIGKILL, signal.SIGTERM, signal.SIGINT, signal.SIGHUP])
         logger = [*command, "c", f"-{rng.choice('245')}", "--flush-interval", "0.002"]
@@ -238,7 +237,6 @@ def kill_and_restart_the_logging_command(rng: random.Random, path: Path) -> None
 def kill_the_command(rng: random.Random, path: Path) -> None:
     path.write_bytes(original := b"".join(line(0, number) for number in range(20_000)))
     level, number = rng.choice("257"), rng.choice([signal.SIGINT, signal.SIGTERM, signal.SIGHUP])
-    signal.signal(signal.SIGINT, signal.default_int_handler)  # a shell may have ignored it
     command = [sys.executable, "-m", "bytepair", "c", f"-{level}", f"-T{rng.randint(1, 2)}", path]
     with subprocess.Popen(command, stderr=subprocess.DEVNULL) as child:
         time.sleep(rng.uniform(0, 0.15))
@@ -279,6 +277,9 @@ def fail(error: BaseException | None) -> None:
 
 
 if __name__ == "__main__":
+    # A shell or nohup may have ignored these, and the commands would inherit that.
+    signal.signal(signal.SIGINT, signal.default_int_handler)
+    signal.signal(signal.SIGHUP, signal.SIG_DFL)
     deadline, first_seed = time.monotonic() + float(sys.argv[1]), int((*sys.argv, 0)[2])
     rounds = Counter[str]()
     while time.monotonic() < deadline:
