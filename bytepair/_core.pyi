@@ -16,6 +16,9 @@ def levels() -> list[tuple[int, int, int, bool]]:
 def cut_by_content(data: Buffer, shortest: int, /) -> int:
     """Where to end a chunk: from `shortest` to the data's length, as the bytes there decide."""
 
+def cut_window(data: Buffer, level: int, shapes: bool, offset: int, is_last: bool, /) -> list[int]:
+    """The ends of the data's chunks. Unless it `is_last`, up to half may be left for later."""
+
 def kernel_names() -> list[str]:
     """The kernels that this processor can run, fastest first. A `kernel` argument indexes it."""
 

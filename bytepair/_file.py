@@ -318,9 +318,9 @@ def open(
     to overwrite, "x" to create or "a" to append; alone, with "b", or with "t" for text.
 
     `level` is from 1 to 9: 1 to 3 decode fastest, and 4 to 9 give smaller files. `compresslevel` is
-    gzip's name for it. `chunk_size` is the number of bytes in each frame, up to 64 MiB, and by
-    default depends on the level. With `shapes`, levels from 4 on look for the fields of logs,
-    tables and JSON. Reading needs none of these.
+    gzip's name for it. `chunk_size` is the number of bytes in each frame, up to 64 MiB. By default
+    the level and the content choose it. With `shapes`, levels from 4 on look for the fields of
+    logs, tables and JSON. Reading needs none of these.
 
     `threads`, up to 256, work on frames side by side, and do not change the output. `vocabulary` is
     a trained Vocabulary; a file that was written with one needs it to be read.
@@ -331,14 +331,14 @@ def open(
     if mode not in get_args(TextMode):
         if mode in get_args(BinaryMode) and (encoding, errors, newline) != (None, None, None):
             raise ValueError("encoding, errors and newline are for text modes")
-        return BytepairFile(file, mode, **settings._asdict())
+        return BytepairFile(file, mode, **settings.options())
     text_options = io.text_encoding(encoding), errors, newline
     # A trial raises for a wrong option before the file is touched, and shows the byte order mark.
     with io.TextIOWrapper(trial := io.BytesIO(), *text_options, write_through=True) as text:
         text.write("")
         mark = trial.getvalue() if mode == "at" else b""
     settings = settings._replace(chunk_size=max(settings.chunk_size, len(mark)))
-    binary = BytepairFile(file, mode[0], **settings._asdict())
+    binary = BytepairFile(file, mode[0], **settings.options())
     if isinstance(writer := binary._writer, TextAppender):
         writer.byte_order_mark = mark
     if writer is not None:

@@ -7,7 +7,12 @@ from bytepair import _core
 MIB = 1 << 20
 DEFAULT_LEVEL = 2
 # However many threads decode, the originals of the frames in hand add up to no more than this.
-MAX_DECODING_QUEUE = 64 * MIB
+MAX_DECODING_QUEUE = 128 * MIB
+
+
+def decoding_memory(chunk_size: int) -> int:
+    """The most that one thread needs: for a shaped frame, and for a chunk that waits to be read."""
+    return 18 * chunk_size + 22 * MIB
 
 
 class Level(NamedTuple):

@@ -4,10 +4,11 @@ from collections.abc import Callable, Iterator
 from contextlib import closing
 from functools import partial
 
-from bytepair._format.container import Frame
-from bytepair._format.levels import MAX_DECODING_QUEUE
+from bytepair._format.container import MAX_CHUNK_SIZE, Frame
+from bytepair._format.levels import MAX_DECODING_QUEUE, MIB, decoding_memory
 from bytepair._frames.codecs import ChunkCoder
-from bytepair._system.pool import OrderedPool
+from bytepair._system.pool import MIN_BACKGROUND_SIZE, OrderedPool
+from bytepair._system.resources import affordable_threads
 
 Decoded = tuple[Frame, bytes]
 
@@ -29,6 +30,9 @@ def decode_frames(
         return frame, b""
 
     pool: OrderedPool[Decoded] = OrderedPool(coder.settings.threads, MAX_DECODING_QUEUE)
+    # Threads are chosen again whenever a frame is larger than the last choice allowed for.
+    is_fitted = coder.settings.fits_memory and coder.settings.threads > 1
+    allowed_size = MIN_BACKGROUND_SIZE - 1 if is_fitted else MAX_CHUNK_SIZE
     with closing(pool):
         while True:
             try:
@@ -40,5 +44,9 @@ def decode_frames(
                 raise
             if frame is None:
                 yield from pool.drain()
-            else:
-                yield from pool.submit(partial(decode, frame), frame.record.original_size)
+                continue
+            if (size := frame.record.original_size) > allowed_size:
+                allowed_size = max(1 << (size - 1).bit_length(), MIB)
+                each = decoding_memory(allowed_size)
+                yield from pool.use_threads(affordable_threads(coder.settings.threads, each, 0))
+            yield from pool.submit(partial(decode, frame), size)

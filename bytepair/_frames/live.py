@@ -194,9 +194,8 @@ class TextAppender(FrameWriter):
         self._follows_text = sink.follows_text
         self.byte_order_mark = b""
 
-    def _submit(self, chunk: Bytes) -> None:
+    def _submit_chunks(self, window: memoryview, is_last: bool) -> int:
         mark, self.byte_order_mark = self.byte_order_mark, b""
-        if mark and chunk[: len(mark)] == mark and self._follows_text():
-            chunk = chunk[len(mark) :]
-        if chunk:
-            super()._submit(chunk)
+        is_dropped = mark and window[: len(mark)] == mark and self._follows_text()
+        start = len(mark) if is_dropped else 0
+        return start + (super()._submit_chunks(window[start:], is_last) if window[start:] else 0)

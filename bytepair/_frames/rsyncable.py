@@ -2,7 +2,6 @@
 
 from bytepair import _core
 from bytepair._frames.writer import FrameWriter
-from bytepair._system.buffers import Bytes
 
 # A chunk may be up to a quarter shorter than the chunk size. With more freedom, cuts would fall
 # into step sooner after a long insertion, but the wide levels would lose more to short chunks.
@@ -10,18 +9,9 @@ _FREEDOM_DIVISOR = 4
 
 
 class RsyncableWriter(FrameWriter):
-    """Every cut is chosen among the same bytes, however they were split into writes."""
-
-    def write(self, data: Bytes) -> int:
-        self._become_busy()
-        longest, held = self._settings.chunk_size, self._partial_chunk
-        shortest = longest - longest // _FREEDOM_DIVISOR
-        held += data
-        while len(held) > longest:
-            with memoryview(held) as view:
-                chunk = view[: _core.cut_by_content(view[:longest], shortest)].tobytes()
-            del held[: len(chunk)]
-            self._submit(chunk)
-        self.size += len(data)
-        self._busy = False
-        return len(data)
+    def _chunk_ends(self, window: memoryview, offset: int, is_last: bool) -> list[int]:
+        if not is_last:
+            shortest = len(window) - len(window) // _FREEDOM_DIVISOR
+            window = window[: _core.cut_by_content(window, shortest)]
+        # Any further cuts must not depend on where in the stream these bytes lie.
+        return super()._chunk_ends(window, offset=0, is_last=True)

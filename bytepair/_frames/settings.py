@@ -1,6 +1,6 @@
 """The options that every reader and writer takes, checked once."""
 
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from bytepair._checks import checked_integer, checked_threads
 from bytepair._format.container import MAX_CHUNK_SIZE
@@ -14,6 +14,18 @@ class Settings(NamedTuple):
     chunk_size: int
     vocabulary: Vocabulary | None
     shapes: bool
+    cuts_by_content: bool  # chunks may be shorter than `chunk_size`, since the caller gave none
+    fits_memory: bool = False  # a reader uses fewer than `threads` if its frames leave no room
+
+    def options(self) -> dict[str, Any]:
+        """The arguments of open() that give these settings."""
+        return {
+            "level": self.level,
+            "threads": self.threads,
+            "chunk_size": None if self.cuts_by_content else self.chunk_size,
+            "vocabulary": self.vocabulary,
+            "shapes": self.shapes,
+        }
 
 
 class _Unstated(int):
@@ -40,7 +52,9 @@ def checked_settings(
     if vocabulary is not None and not isinstance(vocabulary, Vocabulary):
         raise TypeError(f"vocabulary must be a Vocabulary, not {type(vocabulary).__name__}")
     level = checked_level(level if compresslevel is None else compresslevel)
+    cuts_by_content = chunk_size is None and not LEVELS[level].is_classic
     if chunk_size is None:
         chunk_size = LEVELS[level].chunk_size
     chunk_size = checked_integer("chunk size", chunk_size, 1, MAX_CHUNK_SIZE)
-    return Settings(level, checked_threads(threads), chunk_size, vocabulary, bool(shapes))
+    threads = checked_threads(threads)
+    return Settings(level, threads, chunk_size, vocabulary, bool(shapes), cuts_by_content)

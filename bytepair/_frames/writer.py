@@ -3,6 +3,7 @@
 from collections.abc import Callable, Iterable
 from functools import partial
 
+from bytepair import _core
 from bytepair._format.container import Header, Record
 from bytepair._format.index import StreamLedger
 from bytepair._format.levels import LAST_CLASSIC_LEVEL
@@ -30,8 +31,10 @@ class FrameWriter:
         is_slow = settings.level > LAST_CLASSIC_LEVEL or settings.vocabulary is not None
         self._pool: OrderedPool[Encoded] = OrderedPool(settings.threads, is_slow=is_slow)
         self._stream: StreamLedger | None = None
-        self._partial_chunk = bytearray()
-        self.room = settings.chunk_size  # how many more bytes complete a chunk
+        # Chunks are cut from a window of `chunk_size` bytes, however those were split into writes.
+        self._partial_window = bytearray()
+        self._window_start = 0  # in the original
+        self.room = settings.chunk_size  # how many more bytes complete the window
         self.size = 0  # the bytes of original that were written
         self._busy = False
 
@@ -40,19 +43,25 @@ class FrameWriter:
         size = len(data)
         # Python runs signal handlers only at calls and loops, and this branch has neither.
         if size < self.room and not self._busy:
-            self._partial_chunk += data
+            self._partial_window += data
             self.room -= size
             self.size += size
             return size
         self._become_busy()
         with memoryview(data) as view:
-            start = self.room if self._partial_chunk else 0
-            self._partial_chunk += view[:start]
-            self._submit_partial_chunk()
-            while size - start >= self.room:
-                self._submit(frozen(view, start, start + self.room))
-                start += self.room
-            self._partial_chunk += view[start:]
+            start = 0
+            while (stop := start + self.room) <= size:
+                if self._partial_window:
+                    self._partial_window += view[start:stop]
+                    window, self._partial_window = memoryview(self._partial_window), bytearray()
+                else:
+                    window = memoryview(frozen(view, start, stop))
+                rest = window[self._submit_chunks(window, is_last=False) :]
+                if len(rest) > stop - start:
+                    self._partial_window += rest
+                start = stop + len(self._partial_window) - len(rest)
+                self.room = self._settings.chunk_size - len(self._partial_window)
+            self._partial_window += view[start:]
         self.room -= size - start
         self.size += size
         self._busy = False
@@ -66,7 +75,10 @@ class FrameWriter:
     def flush(self, is_last: bool = False) -> None:
         """End the frame, and emit all that was written."""
         self._become_busy()
-        self._submit_partial_chunk()
+        window, self._partial_window = memoryview(self._partial_window), bytearray()
+        self.room = self._settings.chunk_size
+        if window:
+            self._submit_chunks(window, is_last=True)
         self._put_frames(self._pool.drain())
         self._busy = is_last
 
@@ -86,14 +98,21 @@ class FrameWriter:
             raise RuntimeError("reentrant call to a bytepair writer")
         self._busy = True
 
-    def _submit_partial_chunk(self) -> None:
-        chunk, self._partial_chunk = self._partial_chunk, bytearray()
-        self.room = self._settings.chunk_size
-        if chunk:
-            self._submit(memoryview(chunk))
+    def _chunk_ends(self, window: memoryview, offset: int, is_last: bool) -> list[int]:
+        settings = self._settings
+        if not settings.cuts_by_content:
+            return [len(window)]
+        return _core.cut_window(window, settings.level, settings.shapes, offset, is_last)
 
-    def _submit(self, chunk: Bytes) -> None:
-        self._put_frames(self._pool.submit(partial(self._encode, chunk), len(chunk)))
+    def _submit_chunks(self, window: memoryview, is_last: bool) -> int:
+        """Returns how much of the window they took."""
+        start = 0
+        for end in self._chunk_ends(window, self._window_start, is_last):
+            work = partial(self._encode, window[start:end])
+            self._put_frames(self._pool.submit(work, end - start))
+            start = end
+        self._window_start += start
+        return start
 
     def _put_frames(self, chunks: Iterable[Encoded]) -> None:
         for kind, body, size, check in chunks:

@@ -91,7 +91,7 @@ class BytepairFileSystem(CopyingFileSystem, ListingFileSystem):
         if mode not in ("rb", "wb", "xb", "ab"):
             raise ValueError(f"invalid mode: {mode!r}")
         target = self._target
-        wrap: Callable[[Any, str], TargetFile] = partial(TargetFile, **self._settings._asdict())
+        wrap: Callable[[Any, str], TargetFile] = partial(TargetFile, **self._settings.options())
         if mode == "rb":
             file = wrap(open_to_read(target, path, block_size, **options), mode)
             return BlockFile(self, path, file, block_size) if is_for_blockcache else file

@@ -70,7 +70,7 @@ static Status enter_other_ways(Contest *contest, unsigned level)
     if (contest->size <= MIN_SAMPLE_SIZE / 2)
         return enter(contest, classic_encode, LAST_CLASSIC_LEVEL, CLASSIC_KIND);
     bool has_long_repeats = contest->body_size < contest->size / LONG_REPEATS_RATIO;
-    /* Respelling can go astray where there are few tokens to price it by. */
+    /* Reparsing can go astray where there are few tokens to price it by. */
     if (level > LAST_ROUNDS_LEVEL && contest->body_size < FEW_TOKENS_SIZE)
         TRY(enter(contest, wide_encode, LAST_ROUNDS_LEVEL, WIDE_KIND));
     size_t classic_size, one_pass_size = 0;
@@ -103,30 +103,34 @@ static Status encode_plainly(Workspace *workspace, unsigned level, const uint8_t
     return OK;
 }
 
-/* `body` has the chunk's size. If that is too little, `body_size` is SIZE_MAX. */
+/* If the room is too little, `body_size` is SIZE_MAX. */
 static Status try_plainly(Workspace *workspace, unsigned level, const uint8_t *in, size_t size,
-                          uint8_t *body, size_t *body_size, unsigned *kind)
+                          Sink room, size_t *body_size, unsigned *kind)
 {
-    Sink sink = {body, body + size - 1};
-    Status status = encode_plainly(workspace, level, in, size, &sink, kind);
-    *body_size = status == OK ? (size_t)(sink.next - body) : SIZE_MAX;
+    const uint8_t *body = room.next;
+    Status status = encode_plainly(workspace, level, in, size, &room, kind);
+    *body_size = status == OK ? (size_t)(room.next - body) : SIZE_MAX;
     return status == NO_ROOM ? OK : status;
 }
 
-/* A plain frame is faster to read, so it replaces the shaped body unless that is 5% smaller. */
+/* A plain frame is faster to read, so it replaces the shaped body unless that is clearly smaller.
+ */
 static Status doubt_shape(Workspace *workspace, unsigned level, const uint8_t *in, size_t size,
                           Sink room, Sink *shaped, unsigned *kind)
 {
+    enum { BYTES_PER_POLISHED = 8, BYTES_PER_CONCEDED = 200 };
     size_t shaped_size = (size_t)(shaped->next - room.next), plain_size;
     uint8_t *body = NEW_ARRAY(uint8_t, size);
     REQUIRE(body, NO_MEMORY);
+    Sink spare = {body, body + size - 1};
     unsigned plain_kind;
-    Status status = try_plainly(workspace, MIN(level, LAST_ROUNDS_LEVEL), in, size, body,
+    Status status = try_plainly(workspace, MIN(level, LAST_UNPOLISHED_LEVEL), in, size, spare,
                                 &plain_size, &plain_kind);
-    /* Respelling is slow, and seldom gains an eighth. */
-    if (status == OK && level > LAST_ROUNDS_LEVEL && plain_size - plain_size / 8 < shaped_size)
-        status = try_plainly(workspace, level, in, size, body, &plain_size, &plain_kind);
-    if (status == OK && plain_size - plain_size / 20 < shaped_size &&
+    /* Polishing is slow, and seldom gains an eighth. */
+    if (status == OK && level > LAST_UNPOLISHED_LEVEL &&
+        plain_size - plain_size / BYTES_PER_POLISHED < shaped_size)
+        status = try_plainly(workspace, level, in, size, spare, &plain_size, &plain_kind);
+    if (status == OK && plain_size < shaped_size + shaped_size / BYTES_PER_CONCEDED &&
         put_bytes(&room, body, plain_size) == OK) {
         *shaped = room;
         *kind = plain_kind;

@@ -18,7 +18,7 @@ Item = TypeVar("Item")
 Result = TypeVar("Result")
 
 # Smaller tasks take less time than handing them over does.
-_MIN_BACKGROUND_SIZE = 32 << 10
+MIN_BACKGROUND_SIZE = 32 << 10
 # Fast work, and slow work, on more bytes than this would delay a signal noticeably.
 _BRIEF_FAST_SIZE, _BRIEF_SLOW_SIZE = 8 << 20, 128 << 10
 _HELPER_STACK_SIZE = 512 << 10
@@ -101,7 +101,7 @@ class OrderedPool(Generic[Result]):
         """Yield the results that are due, and start the work on `size` bytes."""
         if size > self._brief_size:
             work = partial(responsively, work)
-        if self._threads == 1 or size < _MIN_BACKGROUND_SIZE:
+        if self._threads == 1 or size < MIN_BACKGROUND_SIZE:
             yield from self.drain()
             yield work()
             return
@@ -117,6 +117,14 @@ class OrderedPool(Generic[Result]):
     def drain(self) -> Iterator[Result]:
         while self._pending:
             yield self._pending.popleft().result()
+
+    def use_threads(self, threads: int) -> Iterator[Result]:
+        """Change their number. If too many have started, yield all results and let them go."""
+        if threads < self._started:
+            yield from self.drain()
+            self._queue.put(None)
+            self._queue, self._started = _Queue(), 0
+        self._threads = threads
 
     def close(self) -> None:
         """Drop what is pending and let the threads go."""

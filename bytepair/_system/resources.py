@@ -7,6 +7,8 @@ import os
 import sys
 from itertools import accumulate, product
 
+from bytepair._system import physical_memory
+
 _MIB = 1 << 20
 _USUAL_STACK = 8 * _MIB
 # glibc reserves this much address space for each thread's heap, and twice that while it aligns one.
@@ -32,6 +34,8 @@ def usable_cores() -> int:
 
 def affordable_threads(wanted: int, each: int, shared: int) -> int:
     """From 1 to `wanted`: how many fit, if they need `each` bytes apiece and `shared` together."""
+    # Half of the machine is left to other programs.
+    wanted = min(wanted, (physical_memory() // 2 - shared) // each)
     if wanted <= 1 or sys.platform == "win32":
         return max(wanted, 1)
     import resource

@@ -13,7 +13,12 @@ from support import ENVIRONMENT
 from bytepair import compress, decompress
 from bytepair._cli.commands.defaults import settings_for
 from bytepair._cli.table.job import COMPRESS, DECOMPRESS, TEST, Job
+from bytepair._frames.codecs import ChunkCoder
+from bytepair._frames.decoding import decode_frames
+from bytepair._frames.reader import FrameReader, read_frames
 from bytepair._system import resources
+from bytepair._system.pool import OrderedPool
+from bytepair._system.sources import MemorySource
 
 resource = pytest.importorskip("resource", reason="not on Windows: resource limits")
 pytestmark = pytest.mark.skipif(sys.platform != "linux", reason="these limits are Linux's")
@@ -23,6 +28,7 @@ pytestmark = pytest.mark.skipif(sys.platform != "linux", reason="these limits ar
 def machine(monkeypatch, tmp_path):
     """Makes a machine of 16 cores, with these files in place of /proc/self and /sys/fs/cgroup."""
     monkeypatch.setattr(os, "sched_getaffinity", lambda _: range(16))
+    monkeypatch.setattr(resources, "physical_memory", lambda: 64 << 30)
     monkeypatch.setattr(resources, "_PROCESS", str(tmp_path))
     monkeypatch.setattr(resources, "_CGROUPS", str(tmp_path / "sys"))
 
@@ -41,10 +47,14 @@ def threads(action=COMPRESS, **options):
     return settings_for(Job(action, (), **options)).threads
 
 
-def test_without_limits_only_the_cap_and_the_budget_count(machine):
+@pytest.mark.parametrize(
+    "gib, expected", [(16, [8, 8, 8, 3]), (4, [8, 6, 3, 1]), (1, [8, 1, 1, 1])]
+)
+def test_without_limits_the_threads_fit_half_of_the_machine(machine, monkeypatch, gib, expected):
     machine({})
-    assert [threads(level=level) for level in (2, 7, 9)] == [8, 6, 3]
-    assert (threads(DECOMPRESS), threads(level=9, chunk_size=64 * MIB)) == (8, 1)
+    monkeypatch.setattr(resources, "physical_memory", lambda: gib << 30)
+    by_level = [threads(level=level) for level in (2, 7, 9)]
+    assert [*by_level, threads(level=9, chunk_size=64 * MIB)] == expected
 
 
 @pytest.mark.parametrize("place", ["sys", "sys/a", "sys/a/b:c"])
@@ -114,10 +124,35 @@ def test_memory_in_use_counts(machine):
 
 
 @pytest.mark.parametrize("action", [DECOMPRESS, TEST])
-@pytest.mark.parametrize("size, expected", [(500, 1), (1024, 1), (1200, 8)])
-def test_decoding_has_threads_only_if_any_file_would_fit(machine, action, size, expected):
-    machine({"cgroup": "0::/\n", "sys/memory.max": size * MIB})
-    assert threads(action) == expected
+@pytest.mark.parametrize(
+    "limit, chunk_sizes, expected",
+    [
+        (500, [1], [8]),
+        (500, [8], [2]),
+        (500, [1, 1, 4, 1, 16], [8, 5, 1]),
+        (3000, [16], [8]),
+        (60, [1], [1]),
+    ],
+)
+def test_decoding_has_as_many_threads_as_its_frames_leave_room_for(
+    machine, monkeypatch, action, limit, chunk_sizes, expected
+):
+    machine({"cgroup": "0::/\n", "sys/memory.max": limit * MIB})
+    chosen, use_threads = [], OrderedPool.use_threads
+    monkeypatch.setattr(
+        OrderedPool, "use_threads", lambda pool, n: chosen.append(n) or use_threads(pool, n)
+    )
+    packed = b"".join(compress(bytes(n * MIB), 1, chunk_size=n * MIB) for n in chunk_sizes)
+    frames = read_frames(MemorySource(memoryview(packed)), FrameReader(None))
+    chunks = decode_frames(frames, ChunkCoder(settings_for(Job(action, ()))))
+    assert [len(chunk) // MIB for _, chunk in chunks] == chunk_sizes
+    assert chosen == expected
+
+
+def test_threads_that_were_asked_for_are_not_fitted(machine):
+    machine({"cgroup": "0::/\n", "sys/memory.max": MIB})
+    settings = settings_for(Job(DECOMPRESS, (), threads=5))
+    assert (settings.threads, settings.fits_memory) == (5, False)
 
 
 def run_on_eight_cores(*arguments, **options):

@@ -69,7 +69,10 @@ static inline void round_trip(Encoder *encode, Decoder *decode, unsigned first_l
     Status status = encode(workspace_at(0), level, original.bytes, size, &body.sink);
     check(status == OK || status == NO_ROOM);
     for (unsigned kernel = 0; status == OK && workspace_at(kernel); kernel++) {
-        Buffer again = new_buffer(filled(&body) - (kernel == 0)), restored = new_buffer(size);
+        /* A text is respelled only if its first spelling finds room. */
+        size_t spare = level > LAST_UNPOLISHED_LEVEL ? (size_t)(body.sink.end - body.sink.next) : 0;
+        Buffer again = new_buffer(kernel ? filled(&body) + spare : filled(&body) - 1);
+        Buffer restored = new_buffer(size);
         Status second = encode(workspace_at(kernel), level, original.bytes, size, &again.sink);
         check(kernel == 0 ? second == NO_ROOM
                           : second == OK && holds(&again, body.bytes, filled(&body)));

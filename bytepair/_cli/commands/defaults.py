@@ -5,33 +5,27 @@ import os
 from bytepair._checks import MAX_THREADS
 from bytepair._cli.display.messages import UsageError
 from bytepair._cli.table.job import COMPRESS, LEVEL_VARIABLE, THREADS_VARIABLE, Job
-from bytepair._format.levels import (
-    DEFAULT_LEVEL,
-    LAST_CLASSIC_LEVEL,
-    LEVELS,
-    MAX_DECODING_QUEUE,
-    MIB,
-)
+from bytepair._format.container import MAX_CHUNK_SIZE
+from bytepair._format.levels import DEFAULT_LEVEL, LAST_CLASSIC_LEVEL, LEVELS, MIB, decoding_memory
 from bytepair._frames.settings import Settings, checked_settings
 from bytepair._system.resources import affordable_threads, usable_cores
 from bytepair._vocabulary.vocabulary import Vocabulary
 
 MAX_DEFAULT_THREADS = 8
-MEMORY_BUDGET = 1024 * MIB
-# Threads are chosen before any header is read, so this is for a full queue of the worst frames:
-# shaped ones, at the bound in docs/limits.md.
-_DECODING_MEMORY = 17 * MAX_DECODING_QUEUE
 
 
 def settings_for(job: Job, vocabulary: Vocabulary | None = None) -> Settings:
-    threads = stated_threads(job)
+    stated = stated_threads(job)
+    threads = stated or min(usable_cores(), MAX_DEFAULT_THREADS)
     if job.action != COMPRESS:  # tar passes its compression options when it extracts too
-        settings = checked_settings(threads=threads or 1, vocabulary=vocabulary)
-    else:
-        settings = checked_settings(
-            _level(job), threads or 1, job.chunk_size, vocabulary, not job.no_shapes
-        )
-    return settings._replace(threads=threads or _default_threads(job, settings))
+        settings = checked_settings(threads=threads, vocabulary=vocabulary)
+        return settings._replace(fits_memory=not stated)
+    settings = checked_settings(_level(job), threads, job.chunk_size, vocabulary, not job.no_shapes)
+    if stated:
+        return settings
+    each = LEVELS[settings.level].memory_factor * settings.chunk_size
+    # The main thread fills the next window while the queue is full.
+    return settings._replace(threads=affordable_threads(threads, each, 2 * settings.chunk_size))
 
 
 def stated_threads(job: Job) -> int:
@@ -47,10 +41,10 @@ def threads_for_training() -> int:
 
 
 def processes_for(job: Job, settings: Settings) -> int:
-    """Unlike threads, processes that decode share no queue, so each may need all of one."""
+    """Processes that decode start before any frame is seen, so each may meet the largest."""
     if job.action == COMPRESS or stated_threads(job):
         return settings.threads
-    return affordable_threads(settings.threads, each=_DECODING_MEMORY, shared=0)
+    return affordable_threads(settings.threads, each=decoding_memory(MAX_CHUNK_SIZE), shared=0)
 
 
 def _level(job: Job) -> int:
@@ -58,17 +52,6 @@ def _level(job: Job) -> int:
         return job.level
     level = _from_environment(LEVEL_VARIABLE, min(LEVELS), max(LEVELS)) or DEFAULT_LEVEL
     return DEFAULT_LEVEL if job.gage_format and level > LAST_CLASSIC_LEVEL else level
-
-
-def _default_threads(job: Job, settings: Settings) -> int:
-    threads = min(usable_cores(), MAX_DEFAULT_THREADS)
-    if job.action != COMPRESS:
-        return affordable_threads(threads, each=0, shared=_DECODING_MEMORY)
-    each = LEVELS[settings.level].memory_factor * settings.chunk_size
-    # The main thread reads the next chunk while the queue is full. Cutting it by content
-    # holds as much again.
-    shared = (4 if job.rsyncable else 2) * settings.chunk_size
-    return affordable_threads(min(threads, MEMORY_BUDGET // each), each, shared)
 
 
 def _from_environment(variable: str, lowest: int, highest: int) -> int | None:

@@ -1,6 +1,6 @@
 #include "blocks.h"
 
-static const MergeEffort trial_effort = {4096, 8};
+static const MergeEffort trial_effort = {.sample_size = 4096, .closeness = 8};
 
 typedef struct {
     const Kernel *kernel;
@@ -60,7 +60,7 @@ static Status write_greedily(Writer *writer, const uint8_t *in, const uint8_t *e
         size = collect_values(writer->kernel, in, size, MAX_VALUES, &used);
         /* A block that was cut short has few values to hand out, and its best pairs stand out. */
         MergeEffort scaled = size < block_size / 4
-                                 ? (MergeEffort){effort.sample_size / 4, effort.closeness}
+                                 ? (MergeEffort){effort.sample_size / 4, effort.closeness, false}
                                  : effort;
         TRY(put_if_smaller(writer, merge_block(writer->merger, in, size, &used, scaled), in, size));
         in += size;

@@ -2,11 +2,29 @@
  * in one pass of the kernel. */
 #include "merger.h"
 
+#include "common/text.h"
+
 enum {
     SAMPLE_PIECE = 64,
     /* A rule takes two bytes of table, so it needs three uses to pay. */
     MIN_COUNT = 3,
 };
+
+/* Unless the effort keeps words, all bytes are of the first sort. */
+enum { PUNCTUATION, IN_WORD, SPACE, CONTROL };
+
+static uint8_t sort_of(uint8_t byte)
+{
+    if (byte <= ' ')
+        return byte == ' ' ? SPACE : CONTROL;
+    return is_alphanumeric(byte) || byte >= 0x80 ? IN_WORD : PUNCTUATION;
+}
+
+ALWAYS_INLINE bool parts_words(unsigned last_sort, unsigned first_sort)
+{
+    return ((last_sort <= IN_WORD) & (first_sort == SPACE)) |
+           ((last_sort == CONTROL) & (first_sort == IN_WORD));
+}
 
 struct Merger {
     const Kernel *kernel;
@@ -17,6 +35,8 @@ struct Merger {
     /* Pairs as left | right << 8, later with their count in the upper half. */
     uint32_t candidates[MAX_SAMPLE / 2 + 1];
     uint8_t depth[256];
+    /* The sorts of each symbol's first and last bytes. */
+    uint8_t first_sorts[256], last_sorts[256];
     Block block;
     uint8_t payload[];
 };
@@ -87,7 +107,8 @@ static size_t count_pairs(Merger *merger, size_t sample_size, unsigned threshold
         unsigned count = merger->tally[pair] - zero;
         highest = MAX(highest, count);
         merger->candidates[kept] = count << 16 | pair;
-        kept += MAX(merger->depth[left], merger->depth[right]) < merger->max_depth;
+        kept += (MAX(merger->depth[left], merger->depth[right]) < merger->max_depth) &
+                !parts_words(merger->last_sorts[left], merger->first_sorts[right]);
     }
     merger->zero += highest;
     return kept;
@@ -135,6 +156,8 @@ const Block *merge_block(Merger *merger, const uint8_t *in, size_t size, const B
     for (unsigned value = 0; value < 256; value++) {
         unused[unused_count] = (uint8_t)value;
         unused_count += !byte_set_has(used, value);
+        merger->first_sorts[value] = merger->last_sorts[value] =
+            effort.keeps_words ? sort_of((uint8_t)value) : PUNCTUATION;
     }
     memset(merger->depth, 0, sizeof merger->depth);
     Block *block = &merger->block;
@@ -160,6 +183,8 @@ const Block *merge_block(Merger *merger, const uint8_t *in, size_t size, const B
             rule->symbol = unused[block->rule_count];
             merger->depth[rule->symbol] =
                 (uint8_t)(MAX(merger->depth[rule->left], merger->depth[rule->right]) + 1);
+            merger->first_sorts[rule->symbol] = merger->first_sorts[rule->left];
+            merger->last_sorts[rule->symbol] = merger->last_sorts[rule->right];
             block->rules[block->rule_count++] = *rule;
         }
         block->payload_size =

@@ -13,6 +13,7 @@ enum {
     LAST_CLASSIC_LEVEL = 3,
     ONE_PASS_LEVEL = 4,
     QUICK_ROUNDS_LEVEL = 5,
+    LAST_UNPOLISHED_LEVEL = 6,
     LAST_ROUNDS_LEVEL = 7,
     ONE_REPARSE_LEVEL = 8,
 };
@@ -24,6 +25,9 @@ typedef struct {
     unsigned sample_size;
     /* A batch takes pairs with at least this many sixteenths of the best pair's count. */
     unsigned closeness;
+    /* A space joins only the word after it, and a control byte only the one before. Otherwise words
+     * would have theirs on either side, and later rules would need several forms of each. */
+    bool keeps_words;
 } MergeEffort;
 
 typedef struct {
@@ -32,17 +36,27 @@ typedef struct {
     bool searches; /* for the best boundaries between blocks */
 } ClassicEffort;
 
+/* What follows the rounds. */
+typedef struct {
+    unsigned reparses;
+    int slack; /* as in cheapest_parse */
+    /* A text is respelled if it has this promise, as wide/respell.c measures it. It is respelled
+     * again, up to so many times in all, while each gains so many hundredths. */
+    unsigned least_promise, respellings, gain_percent;
+} PolishEffort;
+
 typedef struct {
     unsigned share; /* of the highest count that a round merges, in sixteenths; 0 for one pass */
-    unsigned reparses;
-    int slack;          /* as in cheapest_parse */
-    unsigned plans;     /* passes that choose between a REF and a COPY */
+    unsigned plans; /* passes that choose between a REF and a COPY */
     unsigned max_parts; /* groups, and contexts */
+    PolishEffort polish;
 } WideEffort;
+
+enum { MAX_RIVALS = 2 };
 
 /* The levels whose wide bodies code the parts of a shaped frame. */
 typedef struct {
-    unsigned text_level, symbols_level;
+    unsigned level, rivals[MAX_RIVALS]; /* those that are not 0 are tried too on a short part */
     /* Symbols get a wide body only if this share of a sample lies in patterns, and if that sample
      * then comes out well at the trial level. */
     unsigned pattern_percent, trial_level;
@@ -68,7 +82,8 @@ typedef struct {
 
 typedef struct {
     const FieldsEffort *fields;
-    PartsEffort parts;
+    PartsEffort parts, binary_parts;
+    PolishEffort polish; /* of a wide part, in place of that of a whole frame */
     /* A chunk is not coded plain as well if its shaped body is under the first share of a plain
      * one, as judged by a sample, or else under the second, as judged by a long stretch. */
     unsigned sure_percent_of_sample, sure_percent_of_stretch;
@@ -81,6 +96,7 @@ typedef struct {
     size_t chunk_size;
     /* The most that one thread needs, with its queue, for each byte of a chunk. */
     unsigned memory_factor;
+    size_t plain_chunk_size; /* if text with no fields, and binary data, have a smaller one */
     ClassicEffort classic;
     WideEffort wide;
     ShapesEffort shapes;

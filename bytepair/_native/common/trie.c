@@ -1,7 +1,5 @@
 #include "trie.h"
 
-enum { HEAD_SIZE = 8 };
-
 Trie *trie_new(const uint8_t *pool, size_t symbol_count)
 {
     Trie *trie = calloc(1, sizeof(Trie));
@@ -26,45 +24,6 @@ void trie_free(Trie *trie)
     free(trie);
 }
 
-ALWAYS_INLINE uint32_t key_of(uint32_t parent, uint8_t byte)
-{
-    return (parent + 1) << 8 | byte;
-}
-
-ALWAYS_INLINE uint32_t child_bit(uint8_t byte)
-{
-    return UINT32_C(1) << (byte * 97 & 255) * CHILD_FILTER_BITS / 256;
-}
-
-/* The first HEAD_SIZE bytes of a string, or all if there are fewer. */
-ALWAYS_INLINE uint64_t head_of(const uint8_t *bytes, size_t size)
-{
-    if (LIKELY(size >= HEAD_SIZE))
-        return load64(bytes);
-    uint64_t head = 0;
-    while (size--)
-        head = head << 8 | bytes[size];
-    return head;
-}
-
-/* Near the root, where a child lies depends only on the bytes up to it and not on its parent's id.
- * So all the nodes of a walk can be fetched at once. */
-ALWAYS_INLINE uint32_t place_by_head(const Trie *trie, uint64_t head, size_t parent_depth)
-{
-    uint64_t prefix = head & UINT64_MAX >> 8 * (HEAD_SIZE - 1 - parent_depth);
-    return hash_bits(prefix ^ trie->salt, trie->bits) ^ (uint32_t)parent_depth;
-}
-
-/* The node with this key, or the empty place for it. */
-ALWAYS_INLINE TrieNode *find(const Trie *trie, uint32_t key, uint64_t head, size_t parent_depth)
-{
-    uint32_t at = parent_depth < HEAD_SIZE ? place_by_head(trie, head, parent_depth)
-                                           : hash_bits(key ^ trie->salt, trie->bits);
-    while (trie->nodes[at].key != key && trie->nodes[at].key)
-        at = (at + 1) & ((UINT32_C(1) << trie->bits) - 1);
-    return &trie->nodes[at];
-}
-
 bool trie_add(Trie *trie, uint32_t id, uint32_t offset, unsigned length, unsigned list, int cost)
 {
     TrieNode leaf = {0, id, 0, offset, length, list, (uint32_t)MIN(MAX(cost, 0), MAX_TOKEN_COST)};
@@ -76,7 +35,7 @@ bool trie_add(Trie *trie, uint32_t id, uint32_t offset, unsigned length, unsigne
     for (TrieNode *parent = &trie->bytes[bytes[0]]; parent->depth < length;) {
         leaf.key = key_of(parent->id, bytes[parent->depth]);
         parent->children |= child_bit(bytes[parent->depth]);
-        TrieNode *child = find(trie, leaf.key, head_of(bytes, length), parent->depth);
+        TrieNode *child = find_node(trie, leaf.key, head_of(bytes, length), parent->depth);
         if (!child->key) {
             *child = leaf;
             return true;
@@ -90,22 +49,12 @@ bool trie_add(Trie *trie, uint32_t id, uint32_t offset, unsigned length, unsigne
             *child =
                 (TrieNode){leaf.key, trie->next_fork++, child_bit(onward), offset, depth, 0, 0};
             moved.key = key_of(child->id, onward);
-            *find(trie, moved.key, head_of(trie->pool + moved.offset, moved.depth), depth) = moved;
+            *find_node(trie, moved.key, head_of(trie->pool + moved.offset, moved.depth), depth) =
+                moved;
         }
         parent = child;
     }
     return false;
-}
-
-ALWAYS_INLINE bool same_bytes(const uint8_t *a, const uint8_t *b, size_t from, size_t to)
-{
-    for (; from + 8 <= to; from += 8)
-        if (load64(a + from) != load64(b + from))
-            return false;
-    for (; from < to; from++)
-        if (a[from] != b[from])
-            return false;
-    return true;
 }
 
 size_t cheapest_parse(const Trie *trie, const uint8_t *text, size_t size, uint8_t previous_byte,
@@ -133,11 +82,8 @@ size_t cheapest_parse(const Trie *trie, const uint8_t *text, size_t size, uint8_
         const uint8_t *rest = text + at;
         size_t limit = MIN(size - at, max_length);
         uint64_t head = head_of(rest, size - at);
-        /* The children of single bytes are few, and stay in the cache. */
-        UNROLLED
-        for (size_t depth = 2; depth < HEAD_SIZE - 1; depth++)
-            prefetch_for_reading((uintptr_t)(trie->nodes + place_by_head(trie, head, depth)));
-        for (const TrieNode *node = &trie->bytes[*rest];; looks++) {
+        for (const TrieNode *node = start_walk(trie, head); node;
+             node = walk_on(trie, node, rest, limit, head), looks++) {
             size_t depth = node->depth;
             if (node->id < MAX_TRIE_SYMBOLS) {
                 int32_t total = cost + prices[node->list] + (int32_t)node->cost;
@@ -147,12 +93,6 @@ size_t cheapest_parse(const Trie *trie, const uint8_t *text, size_t size, uint8_
                 cheapest_cost = MIN(total, cheapest_cost);
                 farthest = MAX(farthest, at + depth);
             }
-            if (depth >= limit || !(node->children & child_bit(rest[depth])))
-                break;
-            node = find(trie, key_of(node->id, rest[depth]), head, depth);
-            if (!node->key || node->depth > limit ||
-                !same_bytes(trie->pool + node->offset, rest, depth + 1, node->depth))
-                break;
         }
     }
     *work += looks;

@@ -38,6 +38,7 @@ static inline PyObject *bytes_or_raise(Status status, const void *start, const v
 }
 
 PyObject *py_cut_by_content(PyObject *module, PyObject *args);
+PyObject *py_cut_window(PyObject *module, PyObject *args);
 
 extern PyType_Spec draft_spec, loaded_vocabulary_spec, lock_spec, workspace_spec;
 PyObject *py_train(PyObject *module, PyObject *args);

@@ -84,6 +84,7 @@ static PyModuleDef definition = {
     .m_methods =
         (PyMethodDef[]){
             {"cut_by_content", py_cut_by_content, METH_VARARGS, NULL},
+            {"cut_window", py_cut_window, METH_VARARGS, NULL},
             {"codecs", py_codecs, METH_NOARGS, NULL},
             {"levels", py_levels, METH_NOARGS, NULL},
             {"train", py_train, METH_VARARGS, NULL},

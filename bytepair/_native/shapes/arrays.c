@@ -1,6 +1,9 @@
 /* Finds arrays of numbers, sound and images, whose bytes are near those of the row before. */
 #include "binary.h"
 
+/* Shorter planes are one part, in which COPYs can join them. */
+enum { LONG_ARRAY_ROWS = 4096, LONG_TEXT_ROWS = 512 };
+
 /* What a plane's byte is expected to be, and what the difference then carries to the next plane. */
 ALWAYS_INLINE uint8_t difference(uint8_t byte, uint8_t above, unsigned mode, int *carry)
 {
@@ -10,7 +13,7 @@ ALWAYS_INLINE uint8_t difference(uint8_t byte, uint8_t above, unsigned mode, int
     return delta;
 }
 
-void split_planes(const uint8_t *in, size_t rows, const Array *array, uint8_t *planes)
+static void split_planes(const uint8_t *in, size_t rows, const Array *array, uint8_t *planes)
 {
     const size_t stride = array->stride;
     for (size_t row = 0; row < rows; row++, in += stride) {
@@ -19,6 +22,53 @@ void split_planes(const uint8_t *in, size_t rows, const Array *array, uint8_t *p
             planes[plane * rows + row] =
                 difference(in[plane], row ? (in - stride)[plane] : 0, array->modes[plane], &carry);
     }
+}
+
+Status put_sized_part(Workspace *workspace, unsigned level, Content content, const uint8_t *in,
+                      size_t size, Sink *sink)
+{
+    if (size)
+        TRY(put_varint(sink, size));
+    return put_part(workspace, &levels[level].shapes.binary_parts, content, in, size, sink);
+}
+
+/* Where the part that starts with the plane at `at` ends. It takes the next planes for as long as a
+ * code of their own would not repay its table. */
+static size_t end_of_part(const uint8_t *planes, size_t rows, size_t at, size_t end)
+{
+    enum { PART_COST = 100 * ONE_BIT, VALUE_COST = 6 * ONE_BIT, ROUNDING = ONE_BIT / 64 };
+    uint32_t joined[256] = {0};
+    int64_t joined_cost = 0;
+    for (size_t start = at; at < end; at += rows) {
+        uint32_t counts[256] = {0}, values = 0;
+        for (size_t row = 0; row < rows; row++)
+            counts[planes[at + row]]++;
+        for (unsigned byte = 0; byte < 256; byte++) {
+            joined[byte] += counts[byte];
+            values += counts[byte] > 0;
+        }
+        int64_t table_cost = PART_COST + values * VALUE_COST + (int64_t)rows * ROUNDING;
+        int64_t apart_cost = joined_cost + entropy_of(counts) + table_cost;
+        if ((joined_cost = entropy_of(joined)) > apart_cost && at > start)
+            break;
+    }
+    return at;
+}
+
+/* The bytes after the last whole row go with the last plane. */
+Status put_planes(Workspace *workspace, unsigned level, const uint8_t *in, size_t size,
+                  const Array *array, uint8_t *planes, Sink *sink)
+{
+    size_t rows = size / array->stride, joined = rows * array->stride;
+    bool is_long = rows >= (array->is_text ? LONG_TEXT_ROWS : LONG_ARRAY_ROWS);
+    split_planes(in, rows, array, planes);
+    memcpy(planes + joined, in + joined, size - joined);
+    for (size_t at = 0, end; at < size; at = end) {
+        end = is_long ? end_of_part(planes, rows, at, joined) : joined;
+        end = end == joined ? size : end;
+        TRY(put_sized_part(workspace, level, SYMBOL_CONTENT, planes + at, end - at, sink));
+    }
+    return OK;
 }
 
 /* How far the bytes in the middle of a block are from those `lag` before them. It is all in bytes,
@@ -91,51 +141,65 @@ static Status choose_modes(const uint8_t *in, size_t all_rows, Array *array)
     return OK;
 }
 
-/* The sizes of a sample, in so many parts. `buffer` has room for twice the sample. */
-static Status coded_size(Workspace *workspace, const uint8_t *sample, size_t size, size_t parts,
-                         uint8_t *buffer, uint64_t *total)
+/* The sizes of a sample as planes, and as it is. */
+static Status code_sample(Workspace *workspace, unsigned level, const uint8_t *sample, size_t size,
+                          const Array *array, uint64_t *split_size, uint64_t *plain_size)
 {
-    Sink sink = {buffer, buffer + 2 * size};
-    PartsEffort effort = binary_parts_at(QUICK_ROUNDS_LEVEL);
-    for (size_t at = 0; at < size; at += size / parts)
-        TRY(put_part(workspace, &effort, parts > 1 ? SYMBOL_CONTENT : TEXT_CONTENT, sample + at,
-                     size / parts, &sink));
-    *total = (uint64_t)(sink.next - buffer);
-    return OK;
+    uint8_t *planes = NEW_ARRAY(uint8_t, 3 * size), *body = planes + size;
+    REQUIRE(planes, NO_MEMORY);
+    Sink split = {body, body + 2 * size}, plain = split, order0 = split;
+    Status status = put_planes(workspace, level, sample, size, array, planes, &split);
+    if (status == OK)
+        status = put_sized_part(workspace, level, TEXT_CONTENT, sample, size, &plain);
+    /* Any stride would seem to pay on bytes that only order 0 suits. */
+    if (status == OK && array->stride > 1 && encode_order0(sample, size, &order0) == OK)
+        plain.next = MIN(plain.next, order0.next);
+    *split_size = (uint64_t)(split.next - body);
+    *plain_size = (uint64_t)(plain.next - body);
+    free(planes);
+    return status;
 }
 
-/* Keeps the next array if a sample of it is smaller as planes. */
-static Status try_array(Workspace *workspace, const uint8_t *in, Arrays *arrays)
+Status try_array(Workspace *workspace, unsigned level, const uint8_t *in, Array array,
+                 Arrays *arrays)
 {
     enum { MIN_SAMPLE_SIZE = 64 << 10, SAMPLED_PLACES = 7 };
-    Array *array = &arrays->items[arrays->count];
-    size_t stride = array->stride, all_rows = (array->end - array->at) / stride;
-    size_t rows = MIN(all_rows, MIN_SAMPLE_SIZE / stride + all_rows / 16), size = rows * stride;
-    bool has_own_parts = all_rows >= MIN_ROWS_FOR_OWN_PARTS;
-    TRY(choose_modes(in + array->at, all_rows, array));
-    uint8_t *sample = take_sample(in + array->at, all_rows, stride, rows, SAMPLED_PLACES);
-    uint8_t *planes = NEW_ARRAY(uint8_t, 3 * size);
-    uint64_t split_size = 0, plain_size = 0;
-    Status status = sample && planes ? OK : NO_MEMORY;
-    if (status == OK) {
-        split_planes(sample, rows, array, planes);
-        status = coded_size(workspace, planes, size, has_own_parts ? stride : 1, planes + size,
-                            &split_size);
-    }
-    if (status == OK)
-        status = coded_size(workspace, sample, size, 1, planes + size, &plain_size);
+    size_t stride = array.stride, all_rows = (array.end - array.at) / stride;
+    size_t rows = MIN(all_rows, MIN_SAMPLE_SIZE / stride + all_rows / 16);
+    TRY(choose_modes(in + array.at, all_rows, &array));
+    uint8_t *sample = take_sample(in + array.at, all_rows, stride, rows, SAMPLED_PLACES);
+    REQUIRE(sample, NO_MEMORY);
+    uint64_t split_size, plain_size;
+    Status status = code_sample(workspace, MIN(level, QUICK_ROUNDS_LEVEL), sample, rows * stride,
+                                &array, &split_size, &plain_size);
     free(sample);
-    free(planes);
-    /* A short array loses more by leaving its neighbours. */
-    enum { LONG_ARRAY_PERCENT = 97, SHORT_ARRAY_PERCENT = 80, RUN_BYTES = 6 };
-    unsigned percent = has_own_parts || rows < all_rows ? LONG_ARRAY_PERCENT : SHORT_ARRAY_PERCENT;
+    TRY(status);
+    /* A short array loses more by leaving its neighbours. Text is coded in other ways as well. */
+    enum { TEXT_PERCENT = 101, LONG_ARRAY_PERCENT = 97, SHORT_ARRAY_PERCENT = 80 };
+    enum { RUN_BYTES = 6 };
+    bool is_long = all_rows >= LONG_ARRAY_ROWS || rows < all_rows;
+    unsigned percent = array.is_text ? TEXT_PERCENT
+                       : is_long     ? LONG_ARRAY_PERCENT
+                                     : SHORT_ARRAY_PERCENT;
     size_t layout_size = RUN_BYTES + stride / 4;
     if ((split_size + layout_size) * 100 < plain_size * percent) {
-        arrays->count++;
+        arrays->items[arrays->count++] = array;
         arrays->split_size += split_size * all_rows / rows;
         arrays->plain_size += plain_size * all_rows / rows;
     }
-    return status;
+    return OK;
+}
+
+Status try_one_plane(Workspace *workspace, unsigned level, const uint8_t *in, size_t size,
+                     Arrays *arrays)
+{
+    enum { SAMPLE_SIZE = 2 * BINARY_BLOCK, PATTERN_PERCENT = 12 };
+    bool has_patterns = true;
+    if (size >= SAMPLE_SIZE)
+        TRY(find_patterns(in + (size - SAMPLE_SIZE) / 2, SAMPLE_SIZE, PATTERN_PERCENT,
+                          &has_patterns));
+    Array whole = {.end = size, .stride = 1, .is_text = true};
+    return has_patterns ? OK : try_array(workspace, level, in, whole, arrays);
 }
 
 /* The longer an array is, the more blocks in it may seem to have another stride. */
@@ -152,19 +216,15 @@ static size_t end_of_array(const uint8_t *in, size_t size, size_t at, unsigned s
     return end + BINARY_BLOCK > size ? size : end;
 }
 
-Status find_arrays(Workspace *workspace, unsigned max_stride, const uint8_t *in, size_t size,
+Status find_arrays(Workspace *workspace, unsigned level, const uint8_t *in, size_t size,
                    Arrays *arrays)
 {
-    enum { MIN_ROWS = 128 };
-    arrays->count = 0;
-    arrays->split_size = arrays->plain_size = 0;
+    unsigned max_stride = levels[level].shapes.max_stride;
     for (size_t at = 0, end; at + BINARY_BLOCK <= size && arrays->count < MAX_ARRAYS; at = end) {
         unsigned stride = find_stride(in + at, max_stride, 0);
         end = end_of_array(in, size, at, stride, max_stride);
-        if (stride > 1 && end - at >= MAX(2 * BINARY_BLOCK, MIN_ROWS * stride)) {
-            arrays->items[arrays->count] = (Array){.at = at, .end = end, .stride = stride};
-            TRY(try_array(workspace, in, arrays));
-        }
+        if (stride > 1 && end - at >= min_array_size(stride))
+            TRY(try_array(workspace, level, in, (Array){at, end, stride, false, {0}}, arrays));
     }
     return OK;
 }

@@ -4,12 +4,13 @@
 
 #include "encoder.h"
 
-enum { MAX_ARRAYS = 100, MIN_ROWS_FOR_OWN_PARTS = 4096 };
+enum { MAX_ARRAYS = 100 };
 
 /* Whole blocks, unless it reaches the end of the chunk, whose bytes are rows of `stride`. */
 typedef struct {
     size_t at, end;
     unsigned stride;
+    bool is_text;
     uint8_t modes[MAX_STRIDE];
 } Array;
 
@@ -20,18 +21,33 @@ typedef struct {
     uint64_t split_size, plain_size;
 } Arrays;
 
-/* All the parts of binary data are coded at one level. */
-static inline PartsEffort binary_parts_at(unsigned level)
+static inline size_t min_array_size(unsigned stride)
 {
-    return (PartsEffort){level, level, .pattern_percent = 18, .trial_level = QUICK_ROUNDS_LEVEL,
-                         .symbols_per_sampled = 16};
+    enum { MIN_ROWS = 128 };
+    return MAX(2 * BINARY_BLOCK, MIN_ROWS * stride);
 }
 
-/* Finds the arrays that are smaller as planes. */
-Status find_arrays(Workspace *workspace, unsigned max_stride, const uint8_t *in, size_t size,
-                   Arrays *arrays);
+/* Adds the array, with its modes, if a sample of it is smaller as planes. */
+Status try_array(Workspace *workspace, unsigned level, const uint8_t *in, Array array,
+                 Arrays *arrays);
 
-void split_planes(const uint8_t *in, size_t rows, const Array *array, uint8_t *planes);
+/* Adds all of the chunk as a single plane, for order 0, if nothing in it repeats. */
+Status try_one_plane(Workspace *workspace, unsigned level, const uint8_t *in, size_t size,
+                     Arrays *arrays);
+
+/* These add the arrays that are smaller as planes. */
+Status find_arrays(Workspace *workspace, unsigned level, const uint8_t *in, size_t size,
+                   Arrays *arrays);
+Status find_arrays_in_text(Workspace *workspace, unsigned level, const uint8_t *in, size_t size,
+                           Arrays *arrays);
+
+/* Writes a size, unless that is 0, and a part. */
+Status put_sized_part(Workspace *workspace, unsigned level, Content content, const uint8_t *in,
+                      size_t size, Sink *sink);
+
+/* Writes the sized parts of an array's `size` bytes. `planes` has room for as many. */
+Status put_planes(Workspace *workspace, unsigned level, const uint8_t *in, size_t size,
+                  const Array *array, uint8_t *planes, Sink *sink);
 
 /* Gives each block a bin, unless it has BINS already. */
 Status sort_into_bins(const uint8_t *in, size_t size, uint8_t *bins);

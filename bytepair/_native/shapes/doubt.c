@@ -39,7 +39,7 @@ static size_t end_of_segment(const uint8_t *in, size_t at, size_t last, int stop
 static Status count_far_repeats(const uint8_t *in, size_t size, bool is_text, size_t reach,
                                 size_t *count)
 {
-    enum { BYTES_PER_SLOT_LOG = 5 };
+    enum { BYTES_PER_SLOT_LOG = 4 };
     /* A large text is judged by one segment in eight, picked by a few of its bytes. */
     enum { LARGE_TEXT = 1 << 20, SKIPPED_BITS = 3 };
     unsigned skipped_bits = is_text && size >= LARGE_TEXT ? SKIPPED_BITS : 0;
@@ -68,28 +68,27 @@ static Status count_far_repeats(const uint8_t *in, size_t size, bool is_text, si
     return OK;
 }
 
-/* The size of a wide body, or of the bytes if they do not shrink. */
-static Status wide_size(Workspace *workspace, unsigned level, const uint8_t *in, size_t size,
-                        uint64_t *body_size)
+Status wide_size(Workspace *workspace, unsigned level, const uint8_t *in, size_t size,
+                 uint64_t *body_size)
 {
     uint8_t *body = NEW_ARRAY(uint8_t, size);
     REQUIRE(body, NO_MEMORY);
     Sink sink = {body, body + size};
-    Status status = wide_encode(workspace, level, in, size, &sink);
+    Status status = wide_encode_part(workspace, level, in, size, &sink);
     *body_size = status == OK ? (size_t)(sink.next - body) : size;
     free(body);
     return status == NO_ROOM ? OK : status;
 }
 
-static Status shapes_into(Workspace *workspace, const ShapesEffort *effort, uint8_t delimiter,
-                          const uint8_t *in, size_t size, size_t room, bool *fits)
+Status fields_size(Workspace *workspace, const ShapesEffort *effort, uint8_t delimiter,
+                   const uint8_t *in, size_t size, uint64_t *body_size)
 {
-    uint8_t *body = NEW_ARRAY(uint8_t, room);
+    uint8_t *body = NEW_ARRAY(uint8_t, size);
     REQUIRE(body, NO_MEMORY);
-    Status status =
-        encode_fields(workspace, effort, delimiter, in, size, &(Sink){body, body + room});
+    Sink sink = {body, body + size};
+    Status status = encode_fields(workspace, effort, delimiter, in, size, &sink);
+    *body_size = status == OK ? (size_t)(sink.next - body) : size;
     free(body);
-    *fits = status == OK;
     return status == NO_ROOM ? OK : status;
 }
 
@@ -123,10 +122,11 @@ Status judge_fields(Workspace *workspace, unsigned level, uint8_t delimiter, con
     *is_sure = 100 * (uint64_t)shaped_size < effort->sure_percent_of_stretch * estimate;
     /* The estimate can be a fifth too high, so a narrow win must show on the sample too. */
     enum { NARROW_PERCENT = 70 };
-    if (*is_sure && 100 * (uint64_t)shaped_size > NARROW_PERCENT * estimate)
-        return shapes_into(workspace, effort, delimiter, sample, sample_size,
-                           (size_t)(sample_with_rules * effort->sure_percent_of_stretch / 100),
-                           is_sure);
+    if (*is_sure && 100 * (uint64_t)shaped_size > NARROW_PERCENT * estimate) {
+        uint64_t shaped_sample;
+        TRY(fields_size(workspace, effort, delimiter, sample, sample_size, &shaped_sample));
+        *is_sure = 100 * shaped_sample <= effort->sure_percent_of_stretch * sample_with_rules;
+    }
     return OK;
 }
 

@@ -40,9 +40,38 @@ static Status try_coding(Workspace *workspace, unsigned level, const uint8_t *in
 {
     Sink sink = {coding->bytes, coding->bytes + size - 1};
     Status status = level == ORDER0_LEVEL ? encode_order0(in, size, &sink)
-                                          : wide_encode(workspace, level, in, size, &sink);
+                                          : wide_encode_part(workspace, level, in, size, &sink);
     coding->size = status == OK ? (size_t)(sink.next - coding->bytes) : size;
     return status == NO_ROOM ? OK : status;
+}
+
+static Status try_rival(Workspace *workspace, unsigned level, const uint8_t *in, size_t size,
+                        Coding *wide)
+{
+    Coding rival = {NEW_ARRAY(uint8_t, size), size};
+    REQUIRE(rival.bytes, NO_MEMORY);
+    Status status = try_coding(workspace, level, in, size, &rival);
+    if (status == OK && rival.size < wide->size)
+        memcpy(wide->bytes, rival.bytes, wide->size = rival.size);
+    free(rival.bytes);
+    return status;
+}
+
+/* No search for rules is best on every part, and a short one can afford several. On a counter, and
+ * on random ids, COPYs alone beat them all. */
+static Status try_wide(Workspace *workspace, const PartsEffort *effort, const uint8_t *in,
+                       size_t size, Coding *wide)
+{
+    enum { MAX_SIZE_FOR_RIVALS = 1 << 20, MAX_CODED_FOR_RIVALS = 128 << 10 };
+    enum { MAX_SIZE_FOR_COPIES = 256 << 10, POOR_RATIO = 3 };
+    TRY(try_coding(workspace, effort->level, in, size, wide));
+    bool is_short = size <= MAX_SIZE_FOR_RIVALS && wide->size <= MAX_CODED_FOR_RIVALS;
+    for (size_t i = 0; is_short && i < MAX_RIVALS && effort->rivals[i]; i++)
+        TRY(try_rival(workspace, effort->rivals[i], in, size, wide));
+    if (effort->level != COPIES_LEVEL &&
+        (size <= MAX_SIZE_FOR_COPIES || wide->size > size / POOR_RATIO))
+        TRY(try_rival(workspace, COPIES_LEVEL, in, size, wide));
+    return OK;
 }
 
 /* Whether the symbols depend on those before them, which is far cheaper to see than to code.
@@ -50,7 +79,7 @@ static Status try_coding(Workspace *workspace, unsigned level, const uint8_t *in
  * `point` is the arithmetic code of the symbols so far, the latest first. If they are independent
  * it is spread evenly, and 6% of the points fall in a cell that has been visited. Patterns bring
  * it back to the same cells. Each visit counts by what its symbol costs. */
-static Status find_patterns(const uint8_t *in, size_t size, unsigned least_percent, bool *found)
+Status find_patterns(const uint8_t *in, size_t size, unsigned least_percent, bool *found)
 {
     enum { CELLS_PER_SYMBOL = 8 };
     uint32_t counts[256] = {0};
@@ -97,22 +126,8 @@ static Status try_symbols(Workspace *workspace, const PartsEffort *effort, const
     TRY(try_coding(workspace, effort->trial_level, sample, sample_size, wide));
     if (wide->size * 100 > sample_at_order0 * NEAR_PERCENT)
         wide->size = size;
-    else if (sample_size < size || effort->symbols_level != effort->trial_level)
-        TRY(try_coding(workspace, effort->symbols_level, in, size, wide));
-    return OK;
-}
-
-/* On a text such as a counter, COPYs alone beat every search for rules. A short one can afford
- * both. */
-static Status try_text(Workspace *workspace, unsigned level, const uint8_t *in, size_t size,
-                       Coding spare, Coding *wide)
-{
-    enum { MAX_CODED_TWICE = 256 << 10 };
-    TRY(try_coding(workspace, level, in, size, wide));
-    if (level == COPIES_LEVEL || size > MAX_CODED_TWICE)
-        return OK;
-    TRY(try_coding(workspace, COPIES_LEVEL, in, size, &spare));
-    *wide = spare.size < wide->size ? spare : *wide;
+    else if (sample_size < size || effort->level != effort->trial_level)
+        TRY(try_wide(workspace, effort, in, size, wide));
     return OK;
 }
 
@@ -136,7 +151,7 @@ Status put_part(Workspace *workspace, const PartsEffort *effort, Content content
     REQUIRE(buffer, NO_MEMORY);
     Coding order0 = {buffer, size}, wide = {buffer + size, size};
     Status status = content == TEXT_CONTENT
-                        ? try_text(workspace, effort->text_level, in, size, order0, &wide)
+                        ? try_wide(workspace, effort, in, size, &wide)
                         : try_symbols(workspace, effort, in, size, &order0, &wide);
     if (status == OK)
         status = put_best(in, size, order0, wide, sink);

@@ -5,25 +5,7 @@
 
 #include "format.h"
 
-ALWAYS_INLINE bool is_digit(uint8_t byte)
-{
-    return (uint8_t)(byte - '0') < 10;
-}
-
-ALWAYS_INLINE bool is_letter(uint8_t byte)
-{
-    return (uint8_t)((byte | 32) - 'a') < 26;
-}
-
-ALWAYS_INLINE bool is_alphanumeric(uint8_t byte)
-{
-    return (int)is_digit(byte) | is_letter(byte);
-}
-
-ALWAYS_INLINE bool is_hex(uint8_t byte)
-{
-    return is_digit(byte) | ((uint8_t)((byte | 32) - 'a') < 6);
-}
+#include "common/text.h"
 
 ALWAYS_INLINE bool is_before_colon(const uint8_t *text)
 {
@@ -35,18 +17,6 @@ ALWAYS_INLINE uint32_t mix(uint32_t hash, uint32_t value)
 {
     hash = (hash + value + 1) * GOLDEN_32;
     return hash ^ hash >> 15;
-}
-
-/* It reads up to 16 bytes past the text. */
-ALWAYS_INLINE uint64_t hash_padded(const uint8_t *text, size_t size, uint64_t seed)
-{
-    static const uint64_t ones_then_zeros[4] = {UINT64_MAX, UINT64_MAX};
-    uint64_t hash = (seed << 32 | size) * GOLDEN_64 ^ SCRAMBLER_64;
-    for (; size > 16; text += 16, size -= 16)
-        hash += folded_product(load64(text) ^ GOLDEN_64, load64(text + 8) ^ hash);
-    const uint8_t *kept = (const uint8_t *)ones_then_zeros + 16 - size;
-    return folded_product((load64(text) & load64(kept)) ^ GOLDEN_64,
-                          (load64(text + 8) & load64(kept + 8)) ^ hash);
 }
 
 /* Cuts a range into `places` equal shares, and gives a point in share number `place`. The points
@@ -65,6 +35,9 @@ uint8_t *take_sample(const uint8_t *in, size_t count, size_t row_size, size_t wa
 /* What the symbols cost under a code of their own. */
 int64_t entropy_of(const uint32_t counts[256]);
 
+/* Whether over so many hundredths of the symbols' cost lies in patterns. Chance gives 6. */
+Status find_patterns(const uint8_t *in, size_t size, unsigned least_percent, bool *found);
+
 Status encode_order0(const uint8_t *in, size_t size, Sink *sink);
 
 /* Text is worth a search for rules. Symbols seldom are, and a sample decides. */
@@ -79,19 +52,20 @@ static inline uint8_t line_end_of(const uint8_t *in, size_t size)
     return memchr(in, '\n', size) ? '\n' : '\r';
 }
 
-typedef enum { SHAPELESS, STRUCTURED_TEXT, BINARY_DATA } ChunkSort;
-
-/* In structured text, it sets `delimiter` to that of a table, or else to 0. */
-ChunkSort look_at(const uint8_t *in, size_t size, uint8_t *delimiter);
-
 /* These write a whole body, or give NO_ROOM if the chunk has too little of their kind of shape.
  * With a delimiter, fields are cells. */
 Status encode_fields(Workspace *workspace, const ShapesEffort *effort, uint8_t delimiter,
                      const uint8_t *in, size_t size, Sink *sink);
 
-/* `is_sure` says whether a filter or planes have shown that they pay. */
-Status encode_binary(Workspace *workspace, unsigned level, const uint8_t *in, size_t size,
-                     Sink *sink, bool *is_sure);
+/* `is_sure` is as below. Of text, it takes only what lines.c finds. */
+Status encode_binary(Workspace *workspace, unsigned level, bool is_text, const uint8_t *in,
+                     size_t size, Sink *sink, bool *is_sure);
+
+/* The size of such a body, or the chunk's if that is no larger. */
+Status wide_size(Workspace *workspace, unsigned level, const uint8_t *in, size_t size,
+                 uint64_t *body_size);
+Status fields_size(Workspace *workspace, const ShapesEffort *effort, uint8_t delimiter,
+                   const uint8_t *in, size_t size, uint64_t *body_size);
 
 /* These say whether the chunk's plain frame is sure to be larger than its shaped one. */
 Status judge_fields(Workspace *workspace, unsigned level, uint8_t delimiter, const uint8_t *in,

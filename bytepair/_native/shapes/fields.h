@@ -4,6 +4,7 @@
  * 2. Give them keys, which say what they are: stage_keys.h, by the automaton of automaton.c.
  * 3. Make a column of each key that changes often: stage_deal.h. Strings that seldom repeat are
  *    first *opened*: stages 1 and 2 run again inside them, and their numbers become the fields.
+ *    Some keys are split or joined by what they hold: stage_rekey.h.
  * 4. Read the columns, as integers: stage_read.h, in the forms of numbers.c.
  * 5. Plan what each value is predicted from: stage_plan.h, with stage_choose.h.
  * 6. Make the symbols and the rows: stage_symbols.h and stage_rows.h.

@@ -37,7 +37,13 @@ static unsigned regular_lines(const uint8_t *in, size_t size, uint8_t delimiter)
 /* The byte that most lines have equally often, or 0. */
 static uint8_t find_delimiter(const uint8_t *in, size_t size)
 {
-    size_t start = size / 2, sample_size = MIN(size - start, SAMPLED_BYTES);
+    enum { LONG_LINE = SAMPLED_BYTES / 8 };
+    size_t start = size / 2;
+    /* One long line must not be all of the sample. */
+    uint8_t line_end = line_end_of(in, size);
+    for (size_t at = start; at + LONG_LINE <= MIN(size, size / 2 + SAMPLED_BYTES); at += LONG_LINE)
+        start = memchr(in + at, line_end, LONG_LINE) ? start : size / 8;
+    size_t sample_size = MIN(size - start, SAMPLED_BYTES);
     unsigned most = 0;
     uint8_t best = 0;
     for (const char *delimiter = "\t;|,\1"; *delimiter; delimiter++) {
@@ -58,6 +64,9 @@ typedef struct {
     size_t lines, dated_lines;
 } Glance;
 
+/* So that one stray line cannot make a text pass for binary data. */
+enum { MAX_COUNTED_CONTROLS = 48 };
+
 enum { GLANCED_PIECE = 256, LINE_START = 24, DIGITS_IN_DATE = 6 };
 
 /* It reads LINE_START bytes past the piece. */
@@ -73,7 +82,7 @@ static void glance_at(const uint8_t *piece, uint8_t line_end, Glance *glance)
         names += ((byte == '"') & (next == ':')) | ((byte == '<') & (next == '/'));
     }
     glance->bytes += GLANCED_PIECE;
-    glance->controls += controls;
+    glance->controls += MIN(controls, MAX_COUNTED_CONTROLS);
     glance->zeros += zeros;
     glance->digits += digits;
     glance->names += names;
@@ -92,7 +101,7 @@ ChunkSort look_at(const uint8_t *in, size_t size, uint8_t *delimiter)
     enum { BYTES_PER_CONTROL = 100, BYTES_PER_DIGIT = 12, BYTES_PER_NAME = 128 };
     enum { LINES_PER_DATED_LINE = 4 };
     if (size < MIN_SHAPED_SIZE)
-        return SHAPELESS;
+        return FREE_TEXT;
     size_t stride = MAX(size / MAX_PIECES, 2 * GLANCED_PIECE), noise = 0;
     Glance glance = {0};
     uint8_t line_end = line_end_of(in, size);
@@ -101,7 +110,7 @@ ChunkSort look_at(const uint8_t *in, size_t size, uint8_t *delimiter)
         glance_at(in + at, line_end, &glance);
     }
     if (noise == glance.bytes)
-        return SHAPELESS;
+        return NOISE;
     bool has_controls = glance.controls > glance.bytes / BYTES_PER_CONTROL;
     if (has_controls && glance.zeros)
         return BINARY_DATA;
@@ -110,5 +119,5 @@ ChunkSort look_at(const uint8_t *in, size_t size, uint8_t *delimiter)
     bool is_structured = glance.digits > glance.bytes / BYTES_PER_DIGIT ||
                          glance.names > glance.bytes / BYTES_PER_NAME ||
                          glance.dated_lines > glance.lines / LINES_PER_DATED_LINE || *delimiter;
-    return is_structured ? STRUCTURED_TEXT : has_controls ? BINARY_DATA : SHAPELESS;
+    return is_structured ? STRUCTURED_TEXT : has_controls ? BINARY_DATA : FREE_TEXT;
 }

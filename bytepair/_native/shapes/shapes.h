@@ -11,4 +11,19 @@ Status shaped_encode(Workspace *workspace, unsigned level, const uint8_t *in, si
 
 Decoder shaped_decode;
 
+/* A byte that the chunk lacks, without which it can have no fields. */
+static inline bool find_mark(const uint8_t *in, size_t size, uint8_t *mark)
+{
+    *mark = 0;
+    while (memchr(in, *mark, size))
+        if (++*mark == 0)
+            return false;
+    return true;
+}
+
+typedef enum { NOISE, FREE_TEXT, STRUCTURED_TEXT, BINARY_DATA } ChunkSort;
+
+/* In structured text, it sets `delimiter` to that of a table, or else to 0. */
+ChunkSort look_at(const uint8_t *in, size_t size, uint8_t *delimiter);
+
 #endif

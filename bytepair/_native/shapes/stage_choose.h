@@ -40,28 +40,42 @@ KERNEL_INLINE uint64_t common_divisor(uint64_t a, uint64_t b)
     return a;
 }
 
-/* The greatest divisor of a sample, if it divides nearly all the numbers, or else of them all. */
+/* What a step saves on the numbers at every so many places, in ONE_BIT units. It saves nothing on
+ * one that is 0 or a repeat, and one that it does not divide must stay in the rows, as text. */
+KERNEL_INLINE int64_t saving_of_step(const Column *column, uint64_t step, size_t stride)
+{
+    enum { ODD_ONE_COST = 36 * ONE_BIT };
+    Divisor divisor = divisor_of(step);
+    int64_t divided = 0, odd_ones = 0;
+    for (size_t place = 0; place < column->count; place += stride) {
+        uint64_t value = column->values[place];
+        bool is_odd = quotient_of(value, divisor) == UNFIT;
+        odd_ones += is_odd & (value != UNFIT);
+        divided += !is_odd & (value != 0) & (value != (column->values - 1)[place]);
+    }
+    unsigned shift = floor_log2_64(step) / 32 * 32;
+    int64_t step_cost = log2_cost((uint32_t)(step >> shift)) + (int)shift * ONE_BIT;
+    return divided * step_cost - odd_ones * ODD_ONE_COST;
+}
+
+/* The divisor that saves most, of those that a few numbers have in common. */
 STEP uint64_t choose_step(const Column *column)
 {
-    enum { SAMPLE = 64, FIELDS_PER_ODD_ONE = 1024 };
-    uint64_t sampled = 0;
-    for (uint64_t i = 0; i < SAMPLE && sampled != 1; i++) {
-        uint64_t value = column->values[column->count * (2 * i + 1) / (2 * SAMPLE)];
-        sampled = value == UNFIT ? sampled : common_divisor(magnitude_of(value), sampled);
-    }
-    if (sampled <= 1)
-        return 1;
-    Divisor divisor = divisor_of(sampled);
-    uint64_t exact = sampled;
-    uint32_t odd_ones = 0, allowed = column->count / FIELDS_PER_ODD_ONE;
-    for (uint32_t place = 0; place < column->count && (exact > 1 || odd_ones <= allowed); place++) {
-        uint64_t value = column->values[place];
-        if (UNLIKELY(quotient_of(value, divisor) == UNFIT) && value != UNFIT) {
-            odd_ones++;
-            exact = common_divisor(magnitude_of(value), exact);
+    enum { GROUPS = 8, GROUP_SIZE = 6, SAMPLE = 512 };
+    uint64_t best = 1;
+    int64_t most = 0;
+    for (uint64_t group = 0; group < GROUPS; group++) {
+        uint64_t step = 0;
+        for (uint64_t i = group; i < GROUPS * GROUP_SIZE && step != 1; i += GROUPS) {
+            uint64_t value = column->values[column->count * i / (GROUPS * GROUP_SIZE)];
+            step = value == UNFIT ? step : common_divisor(magnitude_of(value), step);
         }
+        int64_t saving =
+            step > 1 && step != best ? saving_of_step(column, step, column->count / SAMPLE | 1) : 0;
+        best = saving > most ? step : best;
+        most = MAX(most, saving);
     }
-    return odd_ones <= allowed ? sampled : exact;
+    return best > 1 && saving_of_step(column, best, 1) > 0 ? best : 1;
 }
 
 typedef struct {

@@ -188,20 +188,3 @@ STEP Status choose_columns(Shaper *shaper, const Deal *deal)
     free(order);
     return OK;
 }
-
-STEP Status find_columns(Shaper *shaper, uint8_t delimiter)
-{
-    if (delimiter)
-        find_cells(shaper, delimiter);
-    else
-        TRY(find_fields_in_text(shaper));
-    Deal deal = {0};
-    Status status = deal_by_key(shaper, &deal);
-    if (status == OK)
-        status = open_varied_strings(shaper, &deal, delimiter ? IN_CELL : IN_STRING);
-    if (status == OK)
-        status = choose_columns(shaper, &deal);
-    shaper->indexes = deal.indexes;
-    free(deal.starts);
-    return status;
-}

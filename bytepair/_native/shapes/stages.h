@@ -27,11 +27,34 @@ KERNEL_INLINE uint8_t *copy_padded(uint8_t *to, const uint8_t *from, size_t size
 #include "stage_keys.h"
 #include "stage_cells.h"
 #include "stage_deal.h"
+#include "stage_rekey.h"
 #include "stage_read.h"
 #include "stage_plan.h"
 #include "stage_choose.h"
 #include "stage_symbols.h"
 #include "stage_rows.h"
 /* clang-format on */
+
+/* Stages 1 to 3. */
+STEP Status find_columns(Shaper *shaper, uint8_t delimiter)
+{
+    if (delimiter)
+        find_cells(shaper, delimiter);
+    else
+        TRY(find_fields_in_text(shaper));
+    Deal deal = {0};
+    Status status = deal_by_key(shaper, &deal);
+    if (status == OK && !delimiter)
+        status = split_keys_by_attributes(shaper, &deal);
+    if (status == OK)
+        status = open_varied_strings(shaper, &deal, delimiter ? IN_CELL : IN_STRING);
+    if (status == OK)
+        status = join_keys_of_ids(shaper, &deal);
+    if (status == OK)
+        status = choose_columns(shaper, &deal);
+    shaper->indexes = deal.indexes;
+    free(deal.starts);
+    return status;
+}
 
 #define FIELDS_KERNEL {find_columns, code_columns, make_rows}

@@ -5,7 +5,7 @@
 
 #include "common/varint.h"
 
-/* On less text, respelling spends most of its time in clearing tables. */
+/* On less text, reparsing spends most of its time in clearing tables. */
 enum { MIN_REPARSED_SIZE = 2048 };
 
 /* For random data with repeats, where counting pairs and contexts would find nothing. */
@@ -16,11 +16,29 @@ static Status spell_in_rounds(InstructionSet set, const WideEffort *effort, cons
 {
     TRY(merge_in_rounds(set, text, size, effort->share, grammar));
     TRY(prune_grammar(grammar));
-    for (unsigned pass = 0; size >= MIN_REPARSED_SIZE && pass < effort->reparses; pass++) {
-        TRY(reparse_grammar(grammar, text, effort->slack));
+    for (unsigned pass = 0; size >= MIN_REPARSED_SIZE && pass < effort->polish.reparses; pass++) {
+        TRY(reparse_grammar(grammar, text, effort->polish.slack));
         TRY(prune_grammar(grammar));
     }
     return spell_grammar(grammar, text, spelling);
+}
+
+static Status write_text(const WideEffort *effort, const uint8_t *text, size_t size,
+                         Spelling *spelling, Sink *sink)
+{
+    plan_spelling(spelling, effort->plans, max_rules_for(size));
+    /* Only a list of all 256 bytes can be split so that random ones cost eight bits. */
+    for (unsigned byte = 0; effort == &repeats_only && byte < 256; byte++)
+        spelling->symbols[byte].frequency_class = CLASSES - 1;
+    Tables *tables = malloc(sizeof(Tables));
+    REQUIRE(tables, NO_MEMORY);
+    uint8_t *start = sink->next;
+    Status status = write_spelling(spelling, effort->max_parts, tables, sink);
+    if (status == OK && effort->polish.respellings && size >= MIN_REPARSED_SIZE &&
+        respell_while_it_pays(effort, text, size, spelling, tables, start, sink) == NO_MEMORY)
+        status = NO_MEMORY;
+    free(tables);
+    return status;
 }
 
 static Status encode_text(InstructionSet set, const WideEffort *effort, const uint8_t *text,
@@ -32,13 +50,8 @@ static Status encode_text(InstructionSet set, const WideEffort *effort, const ui
                         ? spell_in_rounds(set, effort, text, size, &grammar, &spelling)
                         : spell_in_one_pass(text, size, effort == &repeats_only, &spelling);
     free_grammar(&grammar);
-    if (status == OK) {
-        plan_spelling(&spelling, effort->plans, max_rules_for(size));
-        /* Only a list of all 256 bytes can be split so that random ones cost eight bits. */
-        for (unsigned byte = 0; effort == &repeats_only && byte < 256; byte++)
-            spelling.symbols[byte].frequency_class = CLASSES - 1;
-        status = write_spelling(&spelling, effort->max_parts, sink);
-    }
+    if (status == OK)
+        status = write_text(effort, text, size, &spelling, sink);
     free_spelling(&spelling);
     return status;
 }
@@ -105,16 +118,30 @@ static Status encode_copies(InstructionSet set, const uint8_t *in, size_t size, 
     return status;
 }
 
-Status wide_encode(Workspace *workspace, unsigned level, const uint8_t *in, size_t size, Sink *sink)
+static Status encode_body(Workspace *workspace, unsigned level, bool is_part, const uint8_t *in,
+                          size_t size, Sink *sink)
 {
     if (level == COPIES_LEVEL)
         return encode_copies(workspace->instruction_set, in, size, sink);
     uint8_t *kinds = NEW_ARRAY(uint8_t, size / PROBE_BLOCK + 1);
     REQUIRE(kinds, NO_MEMORY);
     Status status = find_noise(in, size, kinds);
+    WideEffort effort = levels[level].wide;
+    if (is_part)
+        effort.polish = levels[level].shapes.polish;
     if (status == OK)
-        status = encode_around_noise(workspace->instruction_set, &levels[level].wide, in, size,
-                                     kinds, sink);
+        status = encode_around_noise(workspace->instruction_set, &effort, in, size, kinds, sink);
     free(kinds);
     return status;
+}
+
+Status wide_encode(Workspace *workspace, unsigned level, const uint8_t *in, size_t size, Sink *sink)
+{
+    return encode_body(workspace, level, false, in, size, sink);
+}
+
+Status wide_encode_part(Workspace *workspace, unsigned level, const uint8_t *in, size_t size,
+                        Sink *sink)
+{
+    return encode_body(workspace, level, true, in, size, sink);
 }

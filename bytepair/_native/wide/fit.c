@@ -10,7 +10,7 @@ static unsigned list_of_symbol(const Tables *tables, const SpelledSymbol *symbol
 }
 
 /* A counting sort by their ends. */
-static Status order_rules(const Spelling *spelling, uint32_t *rules)
+Status order_rules(const Spelling *spelling, uint32_t *rules)
 {
     uint32_t *places = NEW_ZEROS(uint32_t, spelling->token_count + 1), total = 0;
     REQUIRE(places, NO_MEMORY);

@@ -3,12 +3,12 @@
 
 #include "common/trie.h"
 
-/* In long runs, hundreds of symbols fit at every position. Respelling those is slow, and gains
+/* In long runs, hundreds of symbols fit at every position. Reparsing those is slow, and gains
  * little, so it is given up. */
 enum { MAX_WORK_PER_BYTE = 12 };
 
 typedef struct {
-    Grammar *old, respelled;
+    Grammar *old, reparsed;
     const uint8_t *text;
     Trie *trie;
     int slack;
@@ -37,7 +37,7 @@ static void order_by_length(Reparser *reparser)
 }
 
 /* Finds each symbol in the text, and counts the bytes on either side of token boundaries.
- * Returns the most parts that respelling could give, which also measures its work. */
+ * Returns the most parts that reparsing could give, which also measures its work. */
 static uint64_t survey(Reparser *reparser)
 {
     uint64_t max_parts = 0;
@@ -98,7 +98,7 @@ static Status fill_trie(Reparser *reparser)
 }
 
 /* NULL if it has become too much work. */
-static uint32_t *respell(Reparser *reparser, uint32_t id, uint32_t *out)
+static uint32_t *reparse_rule(Reparser *reparser, uint32_t id, uint32_t *out)
 {
     const Grammar *old = reparser->old;
     const uint32_t *part = parts_begin(old, id), *end = parts_end(old, id);
@@ -131,20 +131,20 @@ static Status reparse_with(Reparser *reparser)
     uint32_t count = reparser->old->symbol_count;
     order_by_length(reparser);
     uint64_t max_parts = survey(reparser);
-    /* Deeply nested rules would have the same bytes respelled again and again. */
+    /* Deeply nested rules would have the same bytes reparsed again and again. */
     if (max_parts > 4 * (uint64_t)reparser->old->symbols[count - 1].length)
         return OK;
     TRY(fill_trie(reparser));
-    TRY(start_grammar(&reparser->respelled, count, (size_t)max_parts));
-    uint32_t *out = reparser->respelled.parts;
+    TRY(start_grammar(&reparser->reparsed, count, (size_t)max_parts));
+    uint32_t *out = reparser->reparsed.parts;
     for (uint32_t place = 256; place < count; place++) {
-        if (!(out = respell(reparser, reparser->order[place], out)))
+        if (!(out = reparse_rule(reparser, reparser->order[place], out)))
             return OK;
-        close_rule(&reparser->respelled, out);
+        close_rule(&reparser->reparsed, out);
     }
     Grammar old = *reparser->old;
-    *reparser->old = reparser->respelled;
-    reparser->respelled = old;
+    *reparser->old = reparser->reparsed;
+    reparser->reparsed = old;
     return OK;
 }
 
@@ -167,7 +167,7 @@ Status reparse_grammar(Grammar *grammar, const uint8_t *text, int slack)
         reparser->order = arrays + count;
         reparser->new_ids = arrays + 2 * count;
         status = reparse_with(reparser);
-        free_grammar(&reparser->respelled);
+        free_grammar(&reparser->reparsed);
     }
     trie_free(trie);
     free(arrays);

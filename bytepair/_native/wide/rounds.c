@@ -228,7 +228,7 @@ static Status start_sequence(Rounds *rounds, const Kernel *kernel, const uint8_t
     const Block *block =
         merge_block(merger, text, size, &used,
                     (MergeEffort){MIN(MAX_SAMPLE, MIN_CLASSIC_SAMPLE + (unsigned)size / 8),
-                                  MIN(share + 4, 15)});
+                                  MIN(share + 4, 15), .keeps_words = true});
     for (uint32_t byte = 0; byte < 256; byte++)
         rounds->pairs[byte] = (Pair){byte, byte};
     for (const Rule *rule = block->rules; rule < block->rules + block->rule_count; rule++) {

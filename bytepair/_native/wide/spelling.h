@@ -96,8 +96,11 @@ ALWAYS_INLINE unsigned copy_symbol_of(const Token *token, bool has_same_gap)
  * better. */
 void plan_spelling(Spelling *spelling, unsigned passes, size_t max_rules);
 
-/* Fits the tables to a planned spelling, and gives each token its main symbol. `rules` gets the
- * listed rules in the order in which they join their lists, then 0. */
+/* Gives `rules` the listed rules in the order in which they join their lists, then 0. */
+Status order_rules(const Spelling *spelling, uint32_t *rules);
+
+/* Fits the tables to a planned spelling, and gives each token its main symbol. `rules` is as for
+ * order_rules. */
 Status fit_tables(Spelling *spelling, unsigned max_parts, uint32_t *rules, Tables *tables);
 
 /* What picks the context of the token after this one, within a lane's turn. */
@@ -108,6 +111,12 @@ ALWAYS_INLINE unsigned cause_after(const Token *token)
     return after_copy ^ ((after_copy ^ after_ref) & -(unsigned)(token->main_symbol >= REF_BASE));
 }
 
-Status write_spelling(Spelling *spelling, unsigned max_parts, Sink *sink);
+/* It sets the tables even if the text finds no room. */
+Status write_spelling(Spelling *spelling, unsigned max_parts, Tables *tables, Sink *sink);
+
+/* The spelling was written with these tables, from `start` to where `written` stands. Each
+ * respelling replaces that text if it is smaller, and the first that is not gives NO_ROOM. */
+Status respell_while_it_pays(const WideEffort *effort, const uint8_t *text, size_t size,
+                             Spelling *spelling, Tables *tables, uint8_t *start, Sink *written);
 
 #endif

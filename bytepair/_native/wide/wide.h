@@ -7,6 +7,7 @@
 /* The levels are 4 to 9, and COPIES_LEVEL. Data that is all noise, or is empty, gives NO_ROOM at
  * once. */
 Encoder wide_encode;
+Encoder wide_encode_part; /* of a shaped frame, which has gained much already */
 Decoder wide_decode;
 
 /* Whether 256 bytes are spread as evenly as compressed data is. */

@@ -135,7 +135,7 @@ static Status write_with(Writer *writer, unsigned max_parts, Sink *sink)
     return finish_bits(&bits, sink);
 }
 
-Status write_spelling(Spelling *spelling, unsigned max_parts, Sink *sink)
+Status write_spelling(Spelling *spelling, unsigned max_parts, Tables *tables, Sink *sink)
 {
     Writer *writer = malloc(sizeof(Writer));
     REQUIRE(writer, NO_MEMORY);
@@ -143,6 +143,7 @@ Status write_spelling(Spelling *spelling, unsigned max_parts, Sink *sink)
     writer->buffer = NULL;
     writer->rules = NEW_ARRAY(uint32_t, MIN(spelling->symbol_count, MAX_RULES) + 1);
     Status status = writer->rules ? write_with(writer, max_parts, sink) : NO_MEMORY;
+    *tables = writer->tables;
     free(writer->rules);
     free(writer->buffer);
     free(writer);

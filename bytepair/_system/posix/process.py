@@ -57,6 +57,10 @@ def quoted_for_shell(word: str) -> str:
     return f"$'{''.join(escaped)}'"
 
 
+def physical_memory() -> int:
+    return os.sysconf("SC_PHYS_PAGES") * os.sysconf("SC_PAGE_SIZE")
+
+
 def restore_locale_variable() -> None:
     """Started in the C locale, Python sets LC_CTYPE to UTF-8, and a child would inherit that.
 

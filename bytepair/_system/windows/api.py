@@ -43,6 +43,10 @@ class BasicInformation(ctypes.Structure):
     )
 
 
+class MemoryStatus(ctypes.Structure):
+    _fields_ = (("size", DWORD), ("load", DWORD), ("physical", c_int64), ("others", c_int64 * 6))
+
+
 def _raise_if_false(result: Any, *_: object) -> Any:
     if not result:
         raise ctypes.WinError(ctypes.get_last_error())
@@ -61,6 +65,7 @@ DeviceIoControl = _checked(
 FlushFileBuffers = _checked(_kernel.FlushFileBuffers, HANDLE)
 GetConsoleMode = _checked(_kernel.GetConsoleMode, HANDLE, _POINTER)
 GetFinalPath = _checked(_kernel.GetFinalPathNameByHandleW, HANDLE, _POINTER, DWORD, DWORD)
+GetMemoryStatus = _checked(_kernel.GlobalMemoryStatusEx, _POINTER)
 LockFileEx = _checked(_kernel.LockFileEx, HANDLE, DWORD, DWORD, DWORD, DWORD, _POINTER)
 PeekNamedPipe = _checked(
     _kernel.PeekNamedPipe, HANDLE, _POINTER, DWORD, _POINTER, _POINTER, _POINTER

@@ -1,5 +1,6 @@
 """The process: its signals, its command line and its children."""
 
+import ctypes
 import errno
 import io
 import os
@@ -7,7 +8,7 @@ import signal
 import sys
 from collections.abc import Callable
 
-from bytepair._system.windows import streams
+from bytepair._system.windows import api, streams
 
 assert sys.platform == "win32"
 
@@ -60,6 +61,12 @@ def quoted_for_shell(word: str) -> str:
     quoted = subprocess.list2cmdline([word])
     is_plain = all(character.isalnum() or character in "-_.:\\/+" for character in word)
     return quoted if is_plain or quoted.startswith('"') else f'"{quoted}"'
+
+
+def physical_memory() -> int:
+    status = api.MemoryStatus(ctypes.sizeof(api.MemoryStatus))
+    api.GetMemoryStatus(ctypes.byref(status))
+    return int(status.physical)
 
 
 def restore_locale_variable() -> None:

@@ -24,6 +24,8 @@ Frames = Iterator[Frame | None]
 
 # The rest of the interval is left for compressing and writing the frame.
 _WAIT_SHARE = 0.9
+# A window is filled in pieces that stay in the cache, and a small file reserves no whole chunk.
+_MAX_READ_SIZE = MIB
 _NEVER = float("inf")
 
 
@@ -52,7 +54,7 @@ def compress(job: Job, source: Input, output: Output, coder: ChunkCoder) -> None
         if job.flush_interval is not None:
             _copy_with_flushes(source, writer, output, job.flush_interval)
             return
-        while writer.write(source.read(settings.chunk_size)) == settings.chunk_size:
+        while (size := min(writer.room, _MAX_READ_SIZE)) == writer.write(source.read(size)):
             output.account_for(writer.size_emitted)
         writer.finish()
 

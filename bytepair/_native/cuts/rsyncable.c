@@ -1,6 +1,6 @@
 /* The cut follows the 64 bytes with the highest hash. Unlike a threshold, a maximum always exists,
  * so data with little variety is cut by its content too. */
-#include "cut.h"
+#include "cuts.h"
 
 enum { WINDOW = 64 }; /* each step shifts the hash by one bit, so older bytes have left it */
 
