@@ -59,9 +59,12 @@ def test_logrotate():
     os.chmod(".", 0o700)
     rules = recipe("compresscmd").replace("/usr/local/bin", str(BIN))
     put("rules", rules.replace("/var/log/app", os.getcwd()).encode())
+    put("app.log.1.gz", gzip.compress(LOG * 2))
+    succeeds(shell(recipe("/var/log/app/*.gz").replace("/var/log/app", os.getcwd())))
     for data in LOG, PROSE:
         put("app.log", data)
         succeeds(shell("logrotate --force --state state rules"))
+    assert decompress(get("app.log.3.bpe")) == LOG * 2
     assert (decompress(get("app.log.1.bpe")), decompress(get("app.log.2.bpe"))) == (PROSE, LOG)
 
 
@@ -130,19 +133,14 @@ def test_file():
     assert other.startswith("gzip") and mime == "application/x-bytepair"
 
 
-def test_converting_archives():
-    need("zstd", "gzip")
-    if b"GNU" not in shell("ln --version").stdout:
-        pytest.skip("these are not GNU's coreutils")
-    zipped = gzip.compress(LOG)
-    kept = {"archive/cut.gz": zipped[:-4], "archive/taken.gz": zipped, "archive/taken.bpe": PACKED}
-    plant({"archive/a 'b'.gz": zipped, "archive/old/c.zst": zstandard.compress(PROSE), **kept})
-    os.utime("archive/old/c.zst", (5, 5))
-    result = shell(recipe("find archive"))
-    assert result.returncode == 1 and result.stderr.count(b"kept ") == 2
-    assert os.stat("archive/old/c.bpe").st_mtime == 5
-    made = {"archive/a 'b'.bpe": compress(LOG, 7), "archive/old/c.bpe": compress(PROSE, 7)}
-    assert tree() == kept | made
+def test_moving_in():
+    plant({"logs/a.log.gz": gzip.compress(LOG), "logs/old/b.zst": zstandard.compress(LOG)})
+    plant({"logs/c.log": b"timeout\n", "logs/.bytepair-0123456789ab.tmp": b"left by a kill"})
+    assert b"logs/c.log.bpe:timeout\n" in succeeds(shell(recipe("--recompress -r --rm logs")))
+    succeeds(shell(recipe("-delete")))
+    packed = compress(LOG, 7)
+    expected = {"a.log.bpe": packed, "old/b.bpe": packed, "c.log.bpe": compress(b"timeout\n", 7)}
+    assert tree("logs") == expected
 
 
 def test_long_mode():

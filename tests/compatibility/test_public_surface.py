@@ -64,7 +64,7 @@ CONVERSION = (
     "--level -o --output -c --stdout --to-stdout -m --multiple -f --force -k --keep --rm -T"
     " --threads -D --vocabulary --chunk-size --flush-interval --range --format -q --quiet -v"
     " --verbose -d --decompress --uncompress -t --test -V --version -r --recursive --output-dir"
-    " --rsyncable --no-sparse --no-shapes -n --no-name -l --list"
+    " --rsyncable --no-sparse --no-shapes -n --no-name -l --list --recompress"
 )
 FLAGS = {
     **dict.fromkeys(("c", "compress", "d", "decompress", FILTER), CONVERSION),

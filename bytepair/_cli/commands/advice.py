@@ -45,10 +45,14 @@ def about_second_input(job: Job) -> Refusal:
     first, second = job.operands
     is_c = job.action == COMPRESS
     outputs = (name + SUFFIX if is_c else name[: -len(SUFFIX)] for name in job.operands)
-    both = job.replace(force=job.force and any(map(os.path.lexists, outputs)))
+    needs_force = any(map(os.path.lexists, outputs))
+    kind = f"is {'not ' * is_c}a bytepair file"
+    if job.recompresses:
+        needs_force, kind = any(map(has_suffix, job.operands)), "could be an input"
+    both = job.replace(force=job.force and needs_force)
     replace = job.replace(operands=(first,), output=as_operand(second), force=True)
     return Refusal(
-        f"{as_operand(second)} already exists and is {'not ' * is_c}a bytepair file;"
+        f"{as_operand(second)} already exists and {kind};"
         f" to {job.action} both, use {both.for_each_of(first, second).offer()};"
         f" to replace it, use {replace.offer()}"
     )

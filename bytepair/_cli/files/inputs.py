@@ -11,7 +11,7 @@ from typing import Self, TypeVar
 
 from bytepair import _core
 from bytepair._cli.display.messages import Refusal, naming
-from bytepair._format.container import MAGIC
+from bytepair._format.container import MAGIC, SIGNATURE_SIZE
 from bytepair._format.levels import MIB
 from bytepair._system import (
     SIGNALS_END_READS,
@@ -129,6 +129,16 @@ class Input(FileSource):
             if SIGNALS_END_READS or self.is_regular or self.has_input_within(0):
                 return read()
             return responsively(read)
+
+    def signature(self) -> bytes:
+        """Enough of a regular file's start to tell its format. The file is left at its start."""
+        start = self.read(SIGNATURE_SIZE)
+        self.rewind()
+        return start
+
+    def rewind(self) -> None:
+        self.seek(0)
+        self.bytes_read = 0
 
     def refuse_terminal(self, advice: str = "") -> None:
         if is_terminal(self.descriptor):

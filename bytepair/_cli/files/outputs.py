@@ -23,6 +23,7 @@ from bytepair._system import (
     is_terminal,
     make_folder_like,
     open_up_to,
+    sync_file,
     sync_folder,
     widen_pipe,
 )
@@ -43,6 +44,7 @@ class Output:
         self.bytes_written = 0
         # Bytes of input, and the bytes of output that they gave. Input that is queued is left out.
         self.progress = 0, 0
+        self.decoded_size = 0  # with --recompress, how much of the original has been written
         self.sync = Sync.NONE  # only a new file heeds it
         self.put: Callable[[Bytes], object] = partial(write_all, file)
         self._sink: StreamSink | None = None
@@ -56,8 +58,8 @@ class Output:
         if is_terminal(self.file.fileno()):
             raise Refusal(f"{what} is not written to a terminal without -f")
 
-    def account_for(self, input_size: int) -> None:
-        self.progress = input_size, self.bytes_written
+    def account_for(self, input_size: int, decoded_size: int = 0) -> None:
+        self.progress, self.decoded_size = (input_size, self.bytes_written), decoded_size
 
     @contextmanager
     def taking_stream(self, settings: Settings) -> Iterator[None]:
@@ -99,6 +101,8 @@ class NewFile(Output):
     def __init__(self, atomic: AtomicFile) -> None:
         super().__init__(atomic.name, atomic.file)
         self.atomic = atomic
+        # It runs just before the file takes its name, and may raise to prevent that.
+        self.last_check: Callable[[], object] | None = None
 
     def publish(self, is_finished: bool = False) -> None:
         super().publish(is_finished)
@@ -226,6 +230,10 @@ def open_output(
                     holes.finish()
             if model:
                 copy_metadata(model.descriptor, model.status, atomic.file.fileno(), limits)
+            if output.last_check is not None:
+                with blaming(name):
+                    sync_file(atomic.file.fileno())  # now, since a check goes stale while it waits
+                output.last_check()
             atomic.finish(output.sync)
         except FileExistsError as error:
             raise _exists(error.filename) from None

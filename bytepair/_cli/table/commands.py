@@ -36,11 +36,13 @@ class Compress(Job, names="c compress", module="convert"):
     """Compress IN to IN.bpe, or to OUT. Also `compress`.
 
     With no IN, or -, standard input goes to standard output. With -c, -m, -r or --output-dir, every
-    operand is an input. In place, -r passes over what is compressed already, unless -f is given.
+    operand is an input. In place, -r passes over what is compressed already, unless -f or
+    --recompress is given.
 
     $ bytepair c data.csv
     $ bytepair c -9 --rm -m *.log
     $ bytepair c -7 -r logs --output-dir archive
+    $ bytepair c -7 --recompress -r --rm logs    # .gz and .zst files too
     $ tail -f app.log | bytepair c --flush-interval 1 >> app.log.bpe
     """
 

@@ -46,6 +46,12 @@ class Job(Command):
     )
     keep: bool = Option("-k --keep", "Keep the input (the default). Overrides --rm.")
     remove: bool = Option("--rm", "Remove the input once the output is safe on disk.")
+    recompress: bool = Option(
+        "--recompress",
+        "Decode gzip, zstd, xz, bzip2 or bytepair input first: a.gz becomes a.bpe. A .bpe file is"
+        " replaced only with --rm or -f.",
+        hidden_in="d",
+    )
     threads: int | None = Option(
         "-T --threads N",
         "The default is BYTEPAIR_THREADS, or 0: one for each core, up to 8, as memory allows.",
@@ -120,6 +126,10 @@ class Job(Command):
     @property
     def removes(self) -> bool:
         return self.remove and not self.keep and self.writes
+
+    @property
+    def recompresses(self) -> bool:
+        return self.recompress and self.action == COMPRESS
 
     @property
     def reads_any_format(self) -> bool:

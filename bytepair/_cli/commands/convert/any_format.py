@@ -14,8 +14,7 @@ from bytepair._frames.codecs import ChunkCoder
 def copy_decoded(job: Job, source: Input, output: Output, coder: ChunkCoder) -> None:
     content = Content(source, coder.settings)
     if content.is_bytepair and source.seekable:  # then --range can seek
-        source.seek(0)
-        source.bytes_read = 0
+        source.rewind()
         transfer.decompress(job, source, output, coder)
         return
     for piece in _within(content.decoded_once(), *job.span or (0, None)):

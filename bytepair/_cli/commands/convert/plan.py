@@ -6,6 +6,7 @@ from collections.abc import Iterator
 from contextlib import suppress
 from typing import NamedTuple
 
+from bytepair._cli.commands.convert.renaming import recompressed_name
 from bytepair._cli.display.messages import Failures, LeftUndone, Refusal
 from bytepair._cli.files.inputs import STANDARD, input_identities, output_identities
 from bytepair._cli.files.walk import SEPARATORS, is_folder, walk
@@ -25,6 +26,9 @@ class Task(NamedTuple):
     # Earlier tasks whose destination is the same, or would be if the file system ignored case.
     namesakes: tuple["Task", ...] = ()
     skips_compressed: bool = False
+    # These two are for --recompress.
+    replaces_itself: bool = False
+    may_be_done: bool = False  # its destination was there before this run
 
     @property
     def size(self) -> int:
@@ -35,6 +39,9 @@ class Plan:
     def __init__(self, job: Job, failures: Failures) -> None:
         self._job, self._failures = job, failures
         self.tasks = [task for operand in job.inputs for task in self._tasks_for(operand)]
+        if job.recompresses:
+            # A run that follows a killed one does the new work before it does the old again.
+            self.tasks.sort(key=lambda task: task.replaces_itself)
         if job.writes and not job.to_stdout and len(self.tasks) > 1:
             self.tasks = list(self._with_namesakes(self.tasks))
         statuses = filter(None, (task.status for task in self.tasks if task.is_walked))
@@ -101,13 +108,31 @@ class Plan:
                 self._tell(f"{name} does not end in {SUFFIX}, so it is left as it is", is_asked_for)
             else:
                 yield task
-        elif job.force or not job.sweeps or not _is_in_place(task):
+        elif job.recompresses:
+            yield from self._to_recompress(task)
+        elif job.force or not job.sweeps or not is_in_place(job, task):
             yield task
         elif has_suffix(name):
             line = f"{name} already ends in {SUFFIX}; -f compresses it again"
             self._tell(line, is_asked_for=not task.is_walked)
         else:
             yield task._replace(skips_compressed=True)
+
+    def _to_recompress(self, task: Task) -> Iterator[Task]:
+        job, name, destination = self._job, task.name, task.destination
+        if destination is None or destination == STANDARD:
+            yield task
+        elif job.named_output is not None or _place(destination) != _place(name):
+            skips = job.sweeps and not job.force and is_in_place(job, task)
+            yield task._replace(skips_compressed=skips, may_be_done=os.path.lexists(destination))
+        elif (job.remove or job.force) and not job.keep:
+            yield task._replace(replaces_itself=True)
+        else:
+            line = f"{name} would be replaced, which needs --rm or -f, and no -k"
+            if job.sweeps:
+                self._tell(line, is_asked_for=not task.is_walked)
+            else:
+                self._failures.report(Refusal(line))
 
     def _tell(self, line: str, is_asked_for: bool) -> None:
         self._failures.report(left_undone(self._job, line, is_asked_for))
@@ -122,8 +147,11 @@ class Plan:
             return STANDARD
         if not is_walked and is_device_name(name):
             return None
+        path = name
         if job.output_dir is not None:
             name = os.path.join(job.output_dir, mirrored)
+        if job.recompresses:
+            return recompressed_name(name, path, is_walked)
         if job.action == COMPRESS:
             return name + SUFFIX
         return os.path.join(os.curdir, STANDARD) if (stem := _stem(name)) == STANDARD else stem
@@ -132,7 +160,7 @@ class Plan:
         """It also drops a file that was reached twice, and one that -f will write over."""
         from bytepair._system.names import folded
 
-        refreshes = self._job.action == COMPRESS and self._job.force
+        refreshes = self._job.action == COMPRESS and self._job.force and not self._job.recompress
         outputs = {_place(t.destination) for t in tasks if refreshes and t.destination}
         claims: dict[str, tuple[Task, ...]] = {}
         for task in tasks:
@@ -151,11 +179,12 @@ def left_undone(job: Job, line: str, is_asked_for: bool = True) -> LeftUndone:
     return LeftUndone(line) if not job.quiet and (is_asked_for or job.verbose) else LeftUndone()
 
 
-def _is_in_place(task: Task) -> bool:
-    beside, destination = task.name + SUFFIX, task.destination
-    return destination == beside or (
-        destination is not None and _place(destination) == _place(beside)
-    )
+def is_in_place(job: Job, task: Task) -> bool:
+    """Whether the output is named after the input, and goes into the input's own folder."""
+    if job.named_output is not None or task.destination in (None, STANDARD):
+        return False
+    folders = (os.path.dirname(path or "") for path in (task.name, task.destination))
+    return len(set(map(real_folder, folders))) == 1
 
 
 def _stem(name: str) -> str | None:

@@ -3,8 +3,9 @@
 import os
 import stat
 import time
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
+from operator import add
 from typing import NamedTuple
 
 from bytepair._cli.display.messages import format_size, tell
@@ -15,9 +16,17 @@ from bytepair._cli.table.job import COMPRESS, TEST, Job
 from bytepair._system import is_terminal
 
 
+class Sizes(NamedTuple):
+    read: int = 0
+    written: int = 0
+    decoded: int = 0  # only --recompress has an original that is neither of the others
+
+    def plus(self, other: "Sizes") -> "Sizes":
+        return Sizes(*map(add, self, other))
+
+
 class Summary(NamedTuple):
-    read: int
-    written: int
+    sizes: Sizes
     line: str | None  # in a sweep it waits here, so that the lines come in the files' order
 
 
@@ -30,8 +39,9 @@ class Tally:
         has_new_files = job.writes and not job.to_stdout and job.inputs != (STANDARD,)
         self._draws_sweep = is_sweep and self._may_draw and (job.verbose or has_new_files)
         self._output: Output | None = None  # of the file in progress
-        self._size_passed = self._files = self._read = self._written = 0
-        self.latest = Summary(0, 0, None)
+        self._size_passed = self._files = 0
+        self._total = Sizes()
+        self.latest = Summary(Sizes(), None)
 
     @contextmanager
     def watching_all(self, total_size: int) -> Iterator[None]:
@@ -39,7 +49,7 @@ class Tally:
             yield
         if self._draws_sweep and self._job.recursive:
             files = f"{self._files:,} file{'s' * (self._files != 1)}"
-            tell(f"{files}: {self._figures(self._read, self._written)}" if self._files else files)
+            tell(f"{files}: {self._figures(self._total)}" if self._files else files)
 
     @contextmanager
     def watching(self, source: Input, output: Output) -> Iterator[None]:
@@ -51,13 +61,23 @@ class Tally:
         total_size = source.status.st_size if source.is_regular else None
         with progress_bar(source.name, total_size, alone._reading, draws):
             yield
-        sizes, line = (source.bytes_read, output.bytes_written), None
+        sizes = Sizes(source.bytes_read, output.bytes_written, output.decoded_size)
+        result = "OK" if job.action == TEST else output.name
+        self._conclude(sizes, draws, lambda: f"{source.name}: {alone._figures(sizes)}: {result}")
+
+    def note_removal(self, source: Input, copy: str) -> None:
+        """As watching(), for an input that was removed since its copy was there already."""
+        size, draws = source.status.st_size, self._may_draw and not self._is_sweep
+        line = f"{source.name}: removed, saved {format_size(size)}: {copy} holds the same"
+        self._conclude(Sizes(read=size), draws, lambda: line)
+
+    def _conclude(self, sizes: Sizes, draws: bool, make_line: Callable[[], str]) -> None:
+        job, line = self._job, None
         if draws or (job.verbose and not job.quiet) or (self._draws_sweep and not job.recursive):
-            result = "OK" if job.action == TEST else output.name
-            line = f"{source.name}: {alone._figures(*sizes)}: {result}"
+            line = make_line()
         if line is not None and not self._is_sweep:
             tell(line)
-        self.latest = Summary(*sizes, line if self._is_sweep else None)
+        self.latest = Summary(sizes, line if self._is_sweep else None)
 
     def add(self, size: int, summary: Summary | None) -> None:
         """A file is over. It has no summary if it failed."""
@@ -65,21 +85,27 @@ class Tally:
         self._size_passed += size
         if summary is not None:
             self._files += 1
-            self._read += summary.read
-            self._written += summary.written
+            self._total = self._total.plus(summary.sizes)
             if summary.line is not None:
                 tell(summary.line)
 
     def _reading(self) -> Reading:
         output = self._output  # once, since the bar's thread calls this
-        read, written = output.progress if output else (0, 0)
-        return self._size_passed + read, self._rates(self._read + read, self._written + written)
+        sizes = Sizes(*output.progress, output.decoded_size) if output else Sizes()
+        return self._size_passed + sizes.read, self._rates(self._total.plus(sizes))
 
-    def _figures(self, read: int, written: int) -> str:
-        return f"{format_size(read)} -> {format_size(written)}, {self._rates(read, written)}"
+    def _figures(self, sizes: Sizes) -> str:
+        figures = f"{format_size(sizes.read)} -> {format_size(sizes.written)}, {self._rates(sizes)}"
+        if not self._job.recompresses:
+            return figures
+        saved = sizes.read - sizes.written
+        change = f"{'saved' if saved >= 0 else 'grew by'} {format_size(abs(saved))}"
+        return f"{figures}, {change} ({abs(saved) / max(sizes.read, 1):.0%})"
 
-    def _rates(self, read: int, written: int) -> str:
-        original, packed = (read, written) if self._job.action == COMPRESS else (written, read)
+    def _rates(self, sizes: Sizes) -> str:
+        original, packed = sizes.written, sizes.read
+        if self._job.action == COMPRESS:
+            original, packed = sizes.decoded if self._job.recompress else sizes.read, sizes.written
         seconds = max(time.monotonic() - self._started, 1e-6)
         return f"{format_size(original / seconds)}/s, ratio {original / max(packed, 1):.2f}"
 

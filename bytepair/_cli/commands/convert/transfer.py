@@ -3,7 +3,7 @@
 import time
 from collections import deque
 from collections.abc import Iterator
-from contextlib import closing, nullcontext
+from contextlib import closing, contextmanager, nullcontext
 
 from bytepair import _core
 from bytepair._cli.files.inputs import Input
@@ -40,6 +40,18 @@ def compress(job: Job, source: Input, output: Output, coder: ChunkCoder) -> None
 
         compress_1994(source.read, write, settings.level, settings.threads)
         return
+    with writing(job, output, coder) as writer:
+        if job.flush_interval is not None:
+            _copy_with_flushes(source, writer, output, job.flush_interval)
+            return
+        while (size := min(writer.room, _MAX_READ_SIZE)) == writer.write(source.read(size)):
+            output.account_for(writer.size_emitted)
+        writer.finish()
+
+
+@contextmanager
+def writing(job: Job, output: Output, coder: ChunkCoder) -> Iterator[FrameWriter]:
+    """The writer of one stream, which the block must finish."""
     kind = FrameWriter
     if job.rsyncable:
         from bytepair._frames.rsyncable import RsyncableWriter
@@ -48,15 +60,10 @@ def compress(job: Job, source: Input, output: Output, coder: ChunkCoder) -> None
     # Only a file that others can see needs the writer's lock. A new one is hidden until a flush.
     is_seen = job.flush_interval is not None or not isinstance(output, NewFile)
     with (
-        output.taking_stream(settings) if is_seen else nullcontext(),
-        closing(kind(output.write, settings, coder)) as writer,
+        output.taking_stream(coder.settings) if is_seen else nullcontext(),
+        closing(kind(output.write, coder.settings, coder)) as writer,
     ):
-        if job.flush_interval is not None:
-            _copy_with_flushes(source, writer, output, job.flush_interval)
-            return
-        while (size := min(writer.room, _MAX_READ_SIZE)) == writer.write(source.read(size)):
-            output.account_for(writer.size_emitted)
-        writer.finish()
+        yield writer
 
 
 def _copy_with_flushes(source: Input, writer: FrameWriter, output: Output, interval: float) -> None:

@@ -64,6 +64,8 @@ def _option_fault(job: Job) -> str | None:
         return "--range is for decompressing, and cannot go with --rm"
     if job.flush_interval is not None and not 0 < job.flush_interval <= _MAX_FLUSH_INTERVAL:
         return f"--flush-interval must be above 0 and at most {_MAX_FLUSH_INTERVAL} seconds"
+    if job.recompresses and (job.flush_interval is not None or job.gage_format):
+        return "--recompress cannot go with --flush-interval or --format 1994"
     if not job.gage_format:
         return None
     if job.action == LIST:
