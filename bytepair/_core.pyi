@@ -6,6 +6,7 @@ from typing import TypeVar, final
 from typing_extensions import Buffer
 
 _Result = TypeVar("_Result")
+_Needle = tuple[bytes, bool, bool, bool]  # the arguments of make_needle
 
 def codecs() -> list[tuple[int, str]]:
     """Each kind of frame, with its name."""
@@ -130,6 +131,26 @@ class Workspace:
     def gage_decode(self, block: Buffer, out: Buffer, /) -> None: ...
     def gage_measure(self, data: Buffer, /) -> tuple[int, int] | None:
         """The first block's size and its original's, or None if the block is not all there."""
+
+    def thin(
+        self, needle: _Needle, chunk: bytes, context: int, keeps_numbers: bool, /
+    ) -> tuple[bytes, bool, bool]:
+        """The lines to keep, and whether each neighbour may matter. See search/search.h."""
+
+    def rules_out(
+        self,
+        needle: _Needle,
+        body: Buffer,
+        chunk_size: int,
+        starts_within_line: bool,
+        ends_within_line: bool,
+        /,
+    ) -> bool: ...
+    def survey(self, text: Buffer, /) -> tuple[int, int, int, int, int, int]: ...
+    def divide(
+        self, spans: tuple[tuple[int, int], ...], text: Buffer, time: int, /
+    ) -> tuple[list[tuple[int, int, bool]], int]:
+        """The text's first stretches, one at least unless it is empty, and the last line's time."""
 
 class Lock:
     """A subclass gives wait(), wake(), which must not be Python code, and refuse()."""

@@ -7,6 +7,7 @@ from zlib_ng.zlib_ng import crc32
 
 from bytepair import _core
 from bytepair._errors import BytepairError, DamageError
+from bytepair._format.summary import Summary
 from bytepair._system.buffers import Bytes
 
 SUFFIX = ".bpe"
@@ -15,7 +16,7 @@ VERSION = 1
 SYNC = b"\xf5\xb1\xe9"
 MAX_CHUNK_SIZE = 1 << 26
 
-STORED, VOCABULARY = 1, 4
+STORED, VOCABULARY, SHAPED = 1, 4, 6
 _MAX_FRAME_KIND = 31
 SKIPPABLE, INDEX, END = 0xFD, 0xFE, 0xFF
 FRAME_KINDS = dict(_core.codecs())
@@ -193,6 +194,7 @@ class Frame(NamedTuple):
     position: int  # of the record, in the compressed input
     start: int  # of the chunk, in the original of all streams
     body: Bytes  # empty if it was skipped
+    summary: Summary | None = None
 
     @property
     def end(self) -> int:

@@ -32,7 +32,7 @@ class ChunkCoder:
         if vocabulary is not None and len(record := vocabulary.compress(chunk)) < len(body):
             kind, body = VOCABULARY, record
         level, shapes = self.settings.level, self.settings.shapes
-        if smaller := self._run(_core.Workspace.encode, chunk, level, len(body) - 1, shapes):
+        if smaller := self.run(_core.Workspace.encode, chunk, level, len(body) - 1, shapes):
             kind, body = smaller
         return Encoded(kind, body, len(chunk), crc32(chunk))
 
@@ -54,14 +54,15 @@ class ChunkCoder:
                     raise ValueError("it does not expand to its size")
                 out[:] = chunk
             else:
-                self._run(_core.Workspace.decode, kind, frame.body, out)
+                self.run(_core.Workspace.decode, kind, frame.body, out)
             if crc32(out) != frame.record.check:
                 raise ValueError("its checksum does not match")
         except ValueError as cause:
             message = f"damaged {KINDS[kind]} frame at offset {frame.position}: {cause}"
             raise DamageError(message) from None
 
-    def _run(self, method: Callable[..., Any], *arguments: object) -> Any:
+    def run(self, method: Callable[..., Any], *arguments: object) -> Any:
+        """Call a method of Workspace, on one that no other thread is using."""
         try:
             workspace = self._idle_workspaces.pop()
         except IndexError:

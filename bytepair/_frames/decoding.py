@@ -3,6 +3,7 @@
 from collections.abc import Callable, Iterator
 from contextlib import closing
 from functools import partial
+from typing import TypeVar
 
 from bytepair._format.container import MAX_CHUNK_SIZE, Frame
 from bytepair._format.levels import MAX_DECODING_QUEUE, MIB, decoding_memory
@@ -11,6 +12,7 @@ from bytepair._system.pool import MIN_BACKGROUND_SIZE, OrderedPool
 from bytepair._system.resources import affordable_threads
 
 Decoded = tuple[Frame, bytes]
+Result = TypeVar("Result")
 
 
 def decode_frames(
@@ -18,10 +20,7 @@ def decode_frames(
     coder: ChunkCoder,
     buffer_for: Callable[[Frame], memoryview] | None = None,
 ) -> Iterator[Decoded]:
-    """Each frame with its verified chunk. If `buffer_for` gives a buffer, the chunk goes there.
-
-    None among the frames means that the next may be slow to come, so all in hand are yielded first.
-    """
+    """Each frame with its verified chunk. If `buffer_for` gives a buffer, the chunk goes there."""
 
     def decode(frame: Frame) -> Decoded:
         if buffer_for is None:
@@ -29,7 +28,17 @@ def decode_frames(
         coder.decode_into(buffer_for(frame), frame)
         return frame, b""
 
-    pool: OrderedPool[Decoded] = OrderedPool(coder.settings.threads, MAX_DECODING_QUEUE)
+    return work_on_frames(frames, coder, decode)
+
+
+def work_on_frames(
+    frames: Iterator[Frame | None], coder: ChunkCoder, work: Callable[[Frame], Result]
+) -> Iterator[Result]:
+    """The result for each frame, in order. The work may take as much memory as decoding does.
+
+    None among the frames means that the next may be slow to come, so all in hand are yielded first.
+    """
+    pool: OrderedPool[Result] = OrderedPool(coder.settings.threads, MAX_DECODING_QUEUE)
     # Threads are chosen again whenever a frame is larger than the last choice allowed for.
     is_fitted = coder.settings.fits_memory and coder.settings.threads > 1
     allowed_size = MIN_BACKGROUND_SIZE - 1 if is_fitted else MAX_CHUNK_SIZE
@@ -45,8 +54,9 @@ def decode_frames(
             if frame is None:
                 yield from pool.drain()
                 continue
-            if (size := frame.record.original_size) > allowed_size:
+            size = frame.record.original_size if frame.body else 0
+            if size > allowed_size:
                 allowed_size = max(1 << (size - 1).bit_length(), MIB)
                 each = decoding_memory(allowed_size)
                 yield from pool.use_threads(affordable_threads(coder.settings.threads, each, 0))
-            yield from pool.submit(partial(decode, frame), size)
+            yield from pool.submit(partial(work, frame), size)

@@ -26,6 +26,7 @@ from bytepair._format.container import (
     parse_record,
 )
 from bytepair._format.index import MAX_INDEX_SIZE, StreamLedger
+from bytepair._format.summary import SUMMARY_SIZE, parse_summary
 from bytepair._system.buffers import Bytes
 from bytepair._system.sources import Source
 from bytepair._vocabulary.vocabulary import Vocabulary
@@ -74,6 +75,7 @@ class FrameReader:
         self.awaited: Frame | None = None
         self._step: Callable[..., Event] = self._accept_first_byte
         self._held = b""
+        self._last_note = b""  # the last record's body, if that could be a summary
         self._saw_every_record = True
         self._saw_header = True
 
@@ -159,7 +161,7 @@ class FrameReader:
             check_vocabulary(stream.header, self._vocabulary)
         self.stream, self.stream_start = stream, stream_start
         self._saw_every_record, self._saw_header = from_start, True
-        self.between_streams = False
+        self.between_streams, self._last_note = False, b""
         self._expect(RECORD_SIZE, self._accept_record)
 
     def _accept_record(self, piece: Bytes, position: int) -> Event:
@@ -180,7 +182,8 @@ class FrameReader:
             self.between_streams = True
             self._expect(1, self._accept_first_byte)
             return stream
-        self._frame = Frame(record, position, self.stream_start + record.offset, b"")
+        summary = parse_summary(self._last_note, record.check, record.original_size)
+        self._frame = Frame(record, position, self.stream_start + record.offset, b"", summary)
         self.awaited = self._frame if record.kind in FRAME_KINDS else None
         self._expect(record.body_size, self._accept_body)
         return None
@@ -213,19 +216,24 @@ class FrameReader:
 
     def _accept_body(self, piece: Bytes, position: int) -> Event:
         assert self.stream is not None
-        record, position, start, _ = self._frame
+        record, position, start, _, summary = self._frame
         if self.awaited is None and crc32(piece) != record.check:
             raise DamageError(f"damaged {KINDS[record.kind]} record at offset {position}")
         self.stream.add(record)
         self._expect(RECORD_SIZE, self._accept_record)
         is_frame, self.awaited = self.awaited is not None, None
-        return Frame(record, position, start, piece) if is_frame else None
+        self._last_note = b"" if is_frame or len(piece) != SUMMARY_SIZE else bytes(piece)
+        return Frame(record, position, start, piece, summary) if is_frame else None
 
 
 def read_events(
-    source: Source, reader: FrameReader, start: int = 0, tell_pauses: bool = False
+    source: Source,
+    reader: FrameReader,
+    start: int = 0,
+    tell_pauses: bool = False,
+    skips: Callable[[Frame], bool] | None = None,
 ) -> Iterator[Event]:
-    """Every frame and stream. Frames that end before offset `start` come without their bodies.
+    """Every frame and stream. A frame has no body if it ends by offset `start`, or if it `skips`.
 
     With `tell_pauses`, None comes before the first read after a frame that might have to wait.
     """
@@ -234,7 +242,7 @@ def read_events(
         if is_watching and source.pauses_within(reader.wanted):
             is_watching = False
             yield None
-        if reader.awaited is not None and reader.awaited.end <= start:
+        if (frame := reader.awaited) and (frame.end <= start or (skips and skips(frame))):
             if (skipped := source.skip(reader.wanted)) < reader.wanted:
                 reader.finish(b"", skipped)
                 return

@@ -20,6 +20,7 @@ from bytepair._format.container import (
     parse_record,
 )
 from bytepair._format.index import ENTRY, MAX_ENTRIES, TRAILER, StreamLedger
+from bytepair._format.summary import SUMMARY_SIZE
 from bytepair._frames.reader import PAST_THE_END, FrameReader, read_events
 from bytepair._system.sources import FileSource
 from bytepair._vocabulary.vocabulary import Vocabulary
@@ -43,13 +44,15 @@ def _stream_ending_at(source: FileSource, padded_end: int) -> StreamLedger:
     )
     _require(end == padded_end or (padded_end - position) % PADDING_UNIT == 0)
 
-    start = source.read_at(position, MAX_HEADER_SIZE + RECORD_SIZE)
+    start = source.read_at(position, MAX_HEADER_SIZE + 2 * RECORD_SIZE + SUMMARY_SIZE)
     _require(len(start) >= MIN_HEADER_SIZE)  # the file may have shrunk
     stream = StreamLedger(parse_header(start, position), position)
-    first_record = start[stream.size : stream.size + RECORD_SIZE]
-    first = parse_record(first_record, position + stream.size, stream.header.chunk_limit)
-    if first.kind != END:
-        stream.add(first)
+    # A stream with no index has one frame at most, before which may be its summary.
+    while not stream.frame_count and len(data := start[stream.size :][:RECORD_SIZE]) == RECORD_SIZE:
+        record = parse_record(data, position + stream.size, stream.header.chunk_limit)
+        if record.kind == END:
+            break
+        stream.add(record)
     if last != stream.end():
         _read_index(source, stream, last)
     stream.size = last.stream_size
@@ -121,7 +124,7 @@ class StreamMap:
         if offset > 0:
             number = bisect_right(self._starts, offset - 1) - 1
             stream, start = self._streams[number], self._starts[number]
-            entries = stream.entries or [(0, stream.header.size)]
+            entries = [(0, stream.header.size), *stream.entries[1:]]  # any summary comes first
             nearest = bisect_right(entries, offset - start, key=lambda entry: entry[0]) - 1
             reader.resume(stream, start, *entries[nearest])
         self._source.seek(reader.position)

@@ -3,17 +3,28 @@
 from collections.abc import Callable, Iterable
 from functools import partial
 
+from zlib_ng.zlib_ng import crc32
+
 from bytepair import _core
-from bytepair._format.container import Header, Record
+from bytepair._format.container import SKIPPABLE, Header, Record
 from bytepair._format.index import StreamLedger
 from bytepair._format.levels import LAST_CLASSIC_LEVEL
+from bytepair._format.summary import Summary
 from bytepair._frames.codecs import ChunkCoder, Encoded
 from bytepair._frames.settings import Settings
+from bytepair._frames.summarising import summarise, unfinished_line
 from bytepair._system.buffers import Bytes, frozen
 from bytepair._system.pool import OrderedPool
 
 # A frame goes out in one write, so that a kill seldom tears it. A longer body is not worth a copy.
 _MAX_JOINED_SIZE = 128 << 10
+
+_Summarised = tuple[Encoded, Summary | None]
+
+
+def _encode(coder: ChunkCoder, chunk: memoryview, line_before: bytes | None) -> _Summarised:
+    frame = coder.encode(chunk)
+    return frame, summarise(coder, chunk, frame, line_before)
 
 
 class FrameWriter:
@@ -27,10 +38,12 @@ class FrameWriter:
     ) -> None:
         """Pass a `coder` to reuse its scratch memory over many short streams."""
         self._emit, self._settings = emit, settings
-        self._encode = (coder or ChunkCoder(settings)).encode
+        self._coder = coder or ChunkCoder(settings)
         is_slow = settings.level > LAST_CLASSIC_LEVEL or settings.vocabulary is not None
-        self._pool: OrderedPool[Encoded] = OrderedPool(settings.threads, is_slow=is_slow)
+        self._pool: OrderedPool[_Summarised] = OrderedPool(settings.threads, is_slow=is_slow)
         self._stream: StreamLedger | None = None
+        # What the last chunk left of a line. With None, the next frame gets no summary.
+        self._line_before: bytes | None = None if settings.level <= LAST_CLASSIC_LEVEL else b""
         # Chunks are cut from a window of `chunk_size` bytes, however those were split into writes.
         self._partial_window = bytearray()
         self._window_start = 0  # in the original
@@ -108,21 +121,30 @@ class FrameWriter:
         """Returns how much of the window they took."""
         start = 0
         for end in self._chunk_ends(window, self._window_start, is_last):
-            work = partial(self._encode, window[start:end])
-            self._put_frames(self._pool.submit(work, end - start))
+            self._submit(window[start:end])
             start = end
         self._window_start += start
         return start
 
-    def _put_frames(self, chunks: Iterable[Encoded]) -> None:
-        for kind, body, size, check in chunks:
-            stream, header = self._begun(tag=check)
-            record = Record(stream.original_size, stream.header.tag, check, size, len(body), kind)
-            stream.add(record)
+    def _submit(self, chunk: memoryview) -> None:
+        work = partial(_encode, self._coder, chunk, self._line_before)
+        if self._settings.level > LAST_CLASSIC_LEVEL:
+            self._line_before = unfinished_line(chunk)
+        self._put_frames(self._pool.submit(work, len(chunk)))
+
+    def _put_frames(self, frames: Iterable[_Summarised]) -> None:
+        for (kind, body, size, check), summary in frames:
+            stream, start = self._begun(tag=check)
+            place = stream.original_size, stream.header.tag
+            if summary is not None:
+                note = summary.pack()
+                stream.add(record := Record(*place, crc32(note), 0, len(note), SKIPPABLE))
+                start += record.pack() + note
+            stream.add(record := Record(*place, check, size, len(body), kind))
             if len(body) <= _MAX_JOINED_SIZE:
-                self._emit(header + record.pack() + body)
+                self._emit(start + record.pack() + body)
             else:
-                self._emit(header + record.pack())
+                self._emit(start + record.pack())
                 self._emit(body)
 
     def _begun(self, tag: int) -> tuple[StreamLedger, bytes]:

@@ -30,6 +30,7 @@ from forge_fields import random_fields
 from forge_serial import SerialBody
 from forge_shaped import binary_body, order0_bits, order0_part, sorted_runs
 from forge_wide import ALPHABET, WideBody, random_body
+from logs import STAMP_FORMS, cut_at, summarised, timed_log
 from structured import array, machine_code, mixed_content, random_table
 from support import LOG, PROSE, SAMPLES, TESTDATA, forge_stream
 
@@ -85,6 +86,14 @@ def containers() -> Iterator[Golden]:
     yield Golden("concatenated.bpe", first + compress(b"") + second, original)
     padded = first + bytes(-len(first) % 512) + second + bytes(-len(second) % 512 + 512)
     yield Golden("padded.bpe", padded, original)
+
+
+def summaries() -> Iterator[Golden]:
+    """Every form of timestamp, with borders at a line's end, in a timestamp and in a trace."""
+    log = b"title\n" + timed_log(random.Random(3), 400, STAMP_FORMS, lateness=0.1, traces=0)
+    log += b"\tat call\n" * 3 + timed_log(random.Random(4), 200, traces=0) + b"no newline"
+    borders = log.index(b"\n", 8000) + 1, log.index(b"2026", 16000) + 6, log.index(b"\tat") + 9
+    yield Golden("summaries.bpe", summarised(cut_at(log, borders)), log)
 
 
 def classic_frames() -> Iterator[Golden]:
@@ -302,7 +311,7 @@ def main() -> None:
     if lost := [name for name in manifest if not (FOLDER / name).exists()]:
         sys.exit(f"restore these from git: {', '.join(lost)}")
     frames = classic_frames, serial_frames, wide_frames, shaped_frames
-    for family in containers, *frames, vocabularies, gage_files:
+    for family in containers, summaries, *frames, vocabularies, gage_files:
         for golden in family():
             if not (FOLDER / golden.name).exists():
                 manifest[golden.name] = entry_for(golden)

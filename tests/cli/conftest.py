@@ -1,7 +1,15 @@
 import subprocess
+from collections import namedtuple
 
 import pytest
+from processes import need
 from support import BYTEPAIR, ENVIRONMENT
+from systems import need_posix
+
+from bytepair._cli.commands.grep import grep
+from bytepair._frames.codecs import ChunkCoder
+
+Searched = namedtuple("Searched", "status output messages decoded")
 
 
 @pytest.fixture(autouse=True)
@@ -24,3 +32,27 @@ def start():
     for process in processes:
         with process:
             process.kill()
+
+
+@pytest.fixture
+def search(capfdbinary, monkeypatch):
+    """`bytepair grep` in this process, which is quicker, and shows which frames it decodes."""
+    need("grep")
+    need_posix("children that write to a captured descriptor")
+    monkeypatch.delenv("LC_CTYPE", raising=False)
+    decode, decoded = ChunkCoder.decode, []
+
+    def noting_decode(coder, frame):
+        decoded.append(frame.start)
+        return decode(coder, frame)
+
+    def search(*arguments, locale="C", threads=1):
+        monkeypatch.setenv("LC_ALL", locale)
+        monkeypatch.setenv("BYTEPAIR_THREADS", str(threads))
+        decoded.clear()
+        status = grep(list(arguments))
+        output, messages = capfdbinary.readouterr()
+        return Searched(status, output, messages, set(decoded))
+
+    monkeypatch.setattr(ChunkCoder, "decode", noting_decode)
+    return search

@@ -7,8 +7,9 @@ import subprocess
 from functools import partial
 
 import pytest
+from logs import random_borders, random_streams, timed_log
 from packers import PACKERS
-from processes import execute, need, plant, put, shell, succeeds
+from processes import execute, need_gnu_grep, plant, put, shell, succeeds
 from support import BYTEPAIR, ENVIRONMENT, run
 from systems import on_posix
 
@@ -20,9 +21,7 @@ pytestmark = on_posix("links, FIFOs and names with any character")
 
 @pytest.fixture(autouse=True)
 def with_gnu_grep():
-    need("grep")
-    if b"(GNU grep)" not in execute("grep", "--version").stdout:
-        pytest.skip("this grep is not GNU's")
+    need_gnu_grep()
 
 
 @pytest.mark.parametrize(
@@ -87,6 +86,7 @@ def test_a_glob_with_many_stars_does_not_take_for_ever():
 
 WORDS = [b"error", b"Error", b"ok", b"a.b", b"42", b"", b" ", "é".encode(), "É".encode(), b"\r"]
 PATTERNS = ["error", "rro", "o", "^ok", "2$", "a.b", "é", "[0-9]", "", "^$", "^.$", "absent"]
+PATTERNS += ["error", "rro", "Error 42", "ok.err", "k error$"]  # these have needles
 OPTIONS = [
     *("-i", "-v", "-w", "-x", "-n", "-b", "-o", "-c", "-l", "-L", "-q", "-s", "-h", "-H", "-Z"),
     *("-z", "-a", "-I", "-F", "-m1", "-m3", "--color=always", "--line-num", "--label=in"),
@@ -101,6 +101,14 @@ def random_text(rng):
     words = WORDS + rng.choice([[], [], [b"\0"], [b"\xff"]]) * (count < 100)
     lines = (b" ".join(rng.choices(words, k=rng.randrange(4))) for _ in range(count))
     return b"\n".join(lines) + rng.choice([b"", b"\n", b"\n"])
+
+
+def sparse_log(rng):
+    """The words are in so few lines that most are thinned, and most frames sieved."""
+    lines = timed_log(rng, 5000).splitlines(keepends=True)
+    for _ in range(8):
+        lines.insert(rng.randrange(len(lines)), b" ".join(rng.choices(WORDS, k=4)) + b"\n")
+    return b"".join(lines)
 
 
 def random_packing(rng, data):
@@ -121,9 +129,11 @@ def test_random_searches_give_greps_output_and_status(seed):
     for number in range(4):
         data = random_text(rng)
         plant({f"plain/{number}": data, f"packed/{number}": random_packing(rng, data)})
+    data = sparse_log(rng)
+    plant({"plain/4": data, "packed/4": random_streams(rng, data, random_borders(rng, data, 20))})
     for _ in range(12):
         words = [*rng.sample(OPTIONS, rng.randrange(4)), *rng.choice(CONTEXTS)]
-        names = rng.sample([*"01230123-", "missing"], rng.randint(1, 4))
+        names = rng.sample([*"01230123444-", "missing"], rng.randint(1, 4))
         words += ["-e", rng.choice(PATTERNS), *names]
         variables = ENVIRONMENT | {"LC_ALL": rng.choice(["C", "C.UTF-8"])}
         outcomes = []

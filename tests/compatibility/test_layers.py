@@ -35,7 +35,10 @@ PYTHON_LAYERS = [
     "_checks",
     "_errors",
 ]
-C_LAYERS = ["python", ".", "tokenizer", "vocabulary", "cuts", "shapes", "wide", "classic", "common"]
+C_LAYERS = [
+    *("python", ".", "search", "tokenizer", "vocabulary"),
+    *("cuts", "shapes", "wide", "classic", "common"),
+]
 with_c_source = pytest.mark.skipif(not NATIVE.is_dir(), reason="a wheel has no C source")
 
 

@@ -70,7 +70,7 @@ FLAGS = {
     **dict.fromkeys(("c", "compress", "d", "decompress", FILTER), CONVERSION),
     "test": "-D --vocabulary -T --threads -q --quiet -v --verbose -r --recursive",
     "list": "-v --verbose --json -r --recursive",
-    "grep": "--vocabulary",
+    "grep": "--since --until --vocabulary",
     "tail": "-n --lines -f --follow -D --vocabulary -c --bytes -F",
     "recover": "-D --vocabulary -f --force",
     "bench": "--levels --against --no-shapes --records -T --threads --json --plot",

@@ -5,10 +5,11 @@ import struct
 import sys
 from pathlib import Path
 
-from bodies import SERIAL, SHAPED, WIDE, encode_body, encode_frame
+from bodies import SERIAL, SHAPED, WIDE, encode_body, encode_frame, encode_shaped
 from forge_fields import random_fields, random_rounds
 from forge_shaped import binary_body, sorted_runs
 from forge_wide import random_body
+from logs import STAMP_FORMS, timed_log
 from structured import machine_code, random_log, random_table
 from support import SAMPLES, TESTDATA, noise, split_stream
 
@@ -47,6 +48,7 @@ def seeds(data):
         if kind == WIDE:
             yield decoder_seed(kind, body, len(data))
     yield "wide_round_trip", b"\x80\0" + data[:4000]
+    yield "search_lines", b"\x42\3\x20\5" + data[:4000]
     yield "content_cut", b"\x80\0" + data[:4000]
     for harness in ("classic", "gage", "wide", "vocabulary"):
         yield f"{harness}_round_trip", b"\5\0" + data[:4000]
@@ -98,6 +100,20 @@ def shaped_seeds():
             yield decoder_seed(SHAPED, binary_body(layout, [data], number), size)
 
 
+def search_seeds():
+    for form in STAMP_FORMS:
+        yield (
+            "search_lines",
+            b"\x41\2\x20\7" + timed_log(random.Random(0), 30, [form], lateness=0.5),
+        )
+    for _, seed in shaped_seeds():
+        yield "search_sieve", b"\0\x80\x08\0" + seed
+    for flags in 0, 0x30:
+        chunk = timed_log(random.Random(0), 300, traces=0)
+        _, seed = decoder_seed(SHAPED, encode_shaped(chunk, 4), len(chunk))
+        yield "search_sieve", bytes([0, 0x80, 12, flags]) + seed
+
+
 def recipe_seeds():
     for level, size in (0, 60), (1, 30), (3, 255), (5, 120):
         for sort, recipes in (0, TEXT_RECIPES), (0x80, BINARY_RECIPES):
@@ -118,6 +134,7 @@ def all_seeds():
     yield from standalone_seeds()
     yield from shaped_seeds()
     yield from recipe_seeds()
+    yield from search_seeds()
     for lane_count in 1, 2, 8, 9, 17, 32:
         forged, text = random_body(random.Random(lane_count), lane_count, 40 * lane_count + 50)
         yield decoder_seed(WIDE, forged.finish(), len(text))

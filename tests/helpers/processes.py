@@ -78,6 +78,12 @@ def need(*programs):
             pytest.skip(f"{program} is not installed")
 
 
+def need_gnu_grep():
+    need("grep")
+    if b"(GNU grep)" not in execute("grep", "--version").stdout:
+        pytest.skip("this grep is not GNU's")
+
+
 def execute(*command, **variables):
     # Windows would look for the program on this process's PATH, and not on the child's.
     program = shutil.which(command[0], path=ENVIRONMENT["PATH"]) if IS_WINDOWS else None

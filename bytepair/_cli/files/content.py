@@ -1,14 +1,15 @@
 """The one way to read what an input holds, whatever its format."""
 
 import sys
-from collections.abc import Iterator
-from contextlib import nullcontext
+from collections.abc import Callable, Iterator
+from contextlib import AbstractContextManager, nullcontext
 
 from bytepair._cli.files.inputs import Input
 from bytepair._foreign.decoders import DECODERS
 from bytepair._foreign.members import decode_members
 from bytepair._foreign.nesting import unwrap
 from bytepair._format.container import (
+    RECORD_SIZE,
     SIGNATURE_SIZE,
     Frame,
     compressed_format,
@@ -19,9 +20,11 @@ from bytepair._format.levels import MIB
 from bytepair._frames.codecs import ChunkCoder
 from bytepair._frames.decoding import decode_frames
 from bytepair._frames.live import Snapshot
-from bytepair._frames.reader import Feed, FrameReader
+from bytepair._frames.reader import Feed, FrameReader, read_events
 from bytepair._frames.settings import Settings
 from bytepair._system.sources import PAUSE_SECONDS
+
+_SMALL_SIZE = 16 << 10
 
 
 class Content:
@@ -81,9 +84,28 @@ class Content:
 
     def check_end(self, may_be_live: bool = True) -> None:
         """Raise if the input stops inside a stream. Only a regular file can be seen to be live."""
-        snapshot = self.snapshot if may_be_live else None
-        with snapshot.allowing_no_end(self._feed.reader) if snapshot else nullcontext():
+        with self._allowing_no_end() if may_be_live else nullcontext():
             self._feed.finish()
+
+    def frames(self, skips: Callable[[Frame], bool] | None = None) -> Iterator[Frame | None]:
+        """All the frames of bytepair data. Those that it `skips` may come without their bodies."""
+        # A small file is read sooner at once than record by record.
+        if not (self.snapshot and self.snapshot.size > _SMALL_SIZE and self.source.seekable):
+            yield from self._frames(sys.maxsize)
+            self.check_end()
+            return
+        self.seek(0)
+        with self._allowing_no_end():
+            events = read_events(self.source, self._feed.reader, skips=skips)
+            yield from (event for event in events if isinstance(event, Frame))
+
+    def with_body(self, frame: Frame) -> Frame:
+        """One that frames() has given, with its body read now if that was skipped."""
+        if frame.body:
+            return frame
+        body = self.source.read_at(frame.position + RECORD_SIZE, frame.record.body_size)
+        self.source.seek(self._feed.reader.position)
+        return frame._replace(body=body)
 
     def go_to(self, reader: FrameReader) -> None:
         """Go on from where this reader stands."""
@@ -94,6 +116,9 @@ class Content:
         """Make pieces() go on from here."""
         self._start, self.position = b"", position
         self.source.seek(position)
+
+    def _allowing_no_end(self) -> AbstractContextManager[None]:
+        return self.snapshot.allowing_no_end(self._feed.reader) if self.snapshot else nullcontext()
 
     def _frames(self, stop: int) -> Iterator[Frame | None]:
         source, has_threads = self.source, self.coder.settings.threads > 1

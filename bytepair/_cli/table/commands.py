@@ -101,10 +101,13 @@ class Grep(Command, names="grep"):
 
     $ bytepair grep -in timeout app.log *.bpe
     $ bytepair grep -rl --include='*.log' 'disk full' logs
+    $ bytepair grep --since '2026-03-01 08:20' --until '2026-03-01 08:25' '' app.log.bpe
     """
 
     # typer does not know grep's own options, so commands/grep/request.py parses these rows.
     operands: tuple[str, ...] = Option("PATTERN [FILE...]", default=())
+    since: str | None = Option("--since TIME", "Search only the lines from this date and time on.")
+    until: str | None = Option("--until TIME", "Search only the lines before this date and time.")
     vocabulary: str | None = Option("--vocabulary V.bpv", "Use a trained vocabulary.")
 
 

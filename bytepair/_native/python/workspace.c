@@ -1,18 +1,8 @@
 /* bytepair._core.Workspace: the codecs of whole chunks. */
-#include "binding.h"
+#include "workspace.h"
 
 #include "classic/classic.h"
 #include "codec_table.h"
-
-typedef struct {
-    PyObject ob_base;
-    Workspace workspace;
-} WorkspaceObject;
-
-static Workspace *workspace_of(PyObject *self)
-{
-    return &((WorkspaceObject *)self)->workspace;
-}
 
 static PyObject *workspace_new(PyTypeObject *type, PyObject *args, PyObject *Py_UNUSED(keywords))
 {
@@ -137,6 +127,10 @@ static PyMethodDef methods[] = {
     {"gage_encode", py_gage_encode, METH_VARARGS, NULL},
     {"gage_decode", py_gage_decode, METH_VARARGS, NULL},
     {"gage_measure", py_gage_measure, METH_VARARGS, NULL},
+    {"thin", py_thin, METH_VARARGS, NULL},
+    {"rules_out", py_rules_out, METH_VARARGS, NULL},
+    {"survey", py_survey, METH_VARARGS, NULL},
+    {"divide", py_divide, METH_VARARGS, NULL},
     {0},
 };
 

@@ -16,22 +16,28 @@ const ShapesKernel *shapes_kernel_for(InstructionSet set)
     return &portable_shapes_kernel;
 }
 
-Status get_part(Workspace *workspace, Order0Tables *tables, Source *body, Sink out)
+Status take_part(Source *body, size_t size, Part *part)
 {
-    size_t size = (size_t)(out.end - out.next), head;
-    if (!size)
-        return OK;
+    size_t head;
     TRY(get_count(body, 0, 2 * (size - 1), &head));
     /* 0 stands for a stored part, and the others hold a size and one of the two codings. */
-    size_t coded_size = head ? (head + 1) / 2 : size;
-    const uint8_t *in;
-    TRY(take_bytes(body, coded_size, &in));
-    if (!head)
-        return put_bytes(&out, in, size);
-    if (head % 2)
-        return wide_decode(workspace, in, coded_size, &out);
+    part->coding = !head ? STORED_PART : head % 2 ? WIDE_PART : ORDER0_PART;
+    part->size = head ? (head + 1) / 2 : size;
+    return take_bytes(body, part->size, &part->bytes);
+}
+
+Status get_part(Workspace *workspace, Order0Tables *tables, Source *body, Sink out)
+{
+    if (out.next == out.end)
+        return OK;
+    Part part;
+    TRY(take_part(body, (size_t)(out.end - out.next), &part));
+    if (part.coding == STORED_PART)
+        return put_bytes(&out, part.bytes, part.size);
+    if (part.coding == WIDE_PART)
+        return wide_decode(workspace, part.bytes, part.size, &out);
     return shapes_kernel_for(workspace->instruction_set)
-        ->decode_order0(tables, in, coded_size, out);
+        ->decode_order0(tables, part.bytes, part.size, out);
 }
 
 Status shaped_decode(Workspace *workspace, const uint8_t *in, size_t size, Sink *sink)

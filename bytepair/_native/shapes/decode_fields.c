@@ -130,12 +130,13 @@ static Status find_pieces(FieldsDecoder *decoder, const ShapesKernel *kernel, si
     return OK;
 }
 
-/* Reads the symbols and the rows into `bytes`, and copies the raw bits after them. */
-static Status get_columns(Workspace *workspace, FieldsDecoder *decoder, Source body,
-                          size_t row_count, uint8_t *bytes, uint64_t *guesses)
+/* Reads the symbols and the rows, and copies the raw bits after them. */
+static Status get_columns(Workspace *workspace, FieldsDecoder *decoder, Source body)
 {
     const ShapesKernel *kernel = shapes_kernel_for(workspace->instruction_set);
-    uint64_t raw_bits = 0;
+    const size_t row_count = decoder->row_count;
+    uint8_t *bytes = decoder->symbol_room;
+    uint64_t raw_bits = 0, *guesses = decoder->guess_room;
     uint32_t entry = decoder->piece_count;
     for (unsigned number = 1; number <= decoder->column_count; number++) {
         ColumnReader *column = &decoder->columns[number];
@@ -146,7 +147,7 @@ static Status get_columns(Workspace *workspace, FieldsDecoder *decoder, Source b
         column->raw_position = raw_bits;
         column->last_value = 0;
         column->entries_used = 0;
-        column->guesses = guesses;
+        column->guesses = memset(guesses, 0, guess_count_of(head) * sizeof *guesses);
         uint32_t news;
         TRY(get_part(workspace, &decoder->order0, &body, (Sink){bytes, bytes + head->count}));
         TRY(kernel->survey_symbols(bytes, head->count, &raw_bits, &news));
@@ -166,7 +167,7 @@ static Status get_columns(Workspace *workspace, FieldsDecoder *decoder, Source b
     return OK;
 }
 
-static void tabulate_symbols(FieldsDecoder *decoder)
+void tabulate_symbols(FieldsDecoder *decoder)
 {
     for (unsigned symbol = 0; symbol < SYMBOLS; symbol++) {
         unsigned bucket = MAX(symbol, FIRST_DELTA) / 2 - 1, width = raw_bits_of((uint8_t)symbol);
@@ -178,12 +179,10 @@ static void tabulate_symbols(FieldsDecoder *decoder)
     }
 }
 
-/* The text from `lead` up to the first mark comes before any field. */
-static Status write_chunk(FieldsDecoder *decoder, const ShapesKernel *kernel, const uint8_t *lead,
-                          Sink *sink)
+static Status write_chunk(FieldsDecoder *decoder, const ShapesKernel *kernel, Sink *sink)
 {
-    size_t lead_size = (size_t)(decoder->text + decoder->marks[0] - lead);
-    REQUIRE(put_bytes(sink, lead, lead_size) == OK, TOO_LONG);
+    size_t lead_size = (size_t)(decoder->text + decoder->marks[0] - decoder->lead);
+    REQUIRE(put_bytes(sink, decoder->lead, lead_size) == OK, TOO_LONG);
     TRY(kernel->write_fields(decoder, sink));
     for (unsigned number = 1; number <= decoder->column_count; number++)
         REQUIRE(decoder->columns[number].fields_left == 0, LEFTOVER);
@@ -191,37 +190,47 @@ static Status write_chunk(FieldsDecoder *decoder, const ShapesKernel *kernel, co
     return OK;
 }
 
-Status decode_fields(Workspace *workspace, Source body, Sink *sink)
+Status get_text(Workspace *workspace, Source *body, size_t chunk_size, FieldsDecoder **result)
 {
     const ShapesKernel *kernel = shapes_kernel_for(workspace->instruction_set);
-    size_t size = (size_t)(sink->end - sink->next), text_size;
-    TRY(get_count(&body, 1, max_text_for(size), &text_size));
+    size_t text_size;
+    TRY(get_count(body, 1, max_text_for(chunk_size), &text_size));
     size_t rendered_room =
-        MIN(RENDERED_ROOM, (max_fields_for(size) + 16 * MAX_COLUMNS) * MAX_NUMBER_SIZE + OVERSHOOT);
-    FieldsDecoder *decoder = reserve_scratch(
+        MIN(RENDERED_ROOM,
+            (max_fields_for(chunk_size) + 16 * MAX_COLUMNS) * MAX_NUMBER_SIZE + OVERSHOOT);
+    FieldsDecoder *decoder = *result = reserve_scratch(
         &workspace->shaped_text, sizeof(FieldsDecoder) + text_size + OVERSHOOT + rendered_room);
     REQUIRE(decoder, NO_MEMORY);
     uint8_t *text = decoder->text = (uint8_t *)(decoder + 1);
     decoder->text_size = (uint32_t)text_size;
     decoder->rendered_at = (uint32_t)(text_size + OVERSHOOT) & -32u;
-    TRY(get_part(workspace, &decoder->order0, &body, (Sink){text, text + text_size}));
+    TRY(get_part(workspace, &decoder->order0, body, (Sink){text, text + text_size}));
     Source header = {text, text + text_size};
     Totals totals = {0};
-    TRY(get_header(decoder, &header, max_fields_for(size), &totals));
+    TRY(get_header(decoder, &header, max_fields_for(chunk_size), &totals));
     memset(text + text_size, decoder->mark, OVERSHOOT / 2);
 
     size_t guess_bytes = totals.guesses * sizeof(uint64_t), mark_room = totals.marks + OVERSHOOT;
     /* A column's number for each piece, a symbol for each field, the rows and the raw bits. */
-    size_t byte_room = 2 * totals.fields + totals.rows + (size_t)(body.end - body.next) + OVERSHOOT;
+    size_t byte_room =
+        2 * totals.fields + totals.rows + (size_t)(body->end - body->next) + OVERSHOOT;
     uint64_t *guesses = reserve_scratch(&workspace->shaped_rest,
                                         guess_bytes + mark_room * sizeof(uint32_t) + byte_room);
     REQUIRE(guesses, NO_MEMORY);
-    memset(guesses, 0, guess_bytes);
+    decoder->guess_room = guesses;
     decoder->marks = (uint32_t *)(guesses + totals.guesses);
     decoder->piece_columns = (uint8_t *)(decoder->marks + mark_room);
-    TRY(find_pieces(decoder, kernel, (size_t)(header.next - text), &totals));
-    TRY(get_columns(workspace, decoder, body, totals.rows, decoder->piece_columns + totals.fields,
-                    guesses));
+    decoder->symbol_room = decoder->piece_columns + totals.fields;
+    decoder->row_count = totals.rows;
+    decoder->lead = header.next;
+    return find_pieces(decoder, kernel, (size_t)(header.next - text), &totals);
+}
+
+Status decode_fields(Workspace *workspace, Source body, Sink *sink)
+{
+    FieldsDecoder *decoder;
+    TRY(get_text(workspace, &body, (size_t)(sink->end - sink->next), &decoder));
+    TRY(get_columns(workspace, decoder, body));
     tabulate_symbols(decoder);
-    return write_chunk(decoder, kernel, header.next, sink);
+    return write_chunk(decoder, shapes_kernel_for(workspace->instruction_set), sink);
 }

@@ -55,6 +55,11 @@ typedef struct {
     /* The text part, and then room for rendered numbers. */
     uint8_t *text;
     uint32_t text_size, rendered_at;
+    const uint8_t *lead; /* from here up to the first mark, the text comes before any field */
+    /* Room for the columns' guesses; and for their symbols, the rows and the raw bits. */
+    uint64_t *guess_room;
+    uint8_t *symbol_room;
+    size_t row_count;
     /* Of the pieces, then of the dictionaries' entries, then the end of the text. */
     uint32_t *marks, piece_count;
     uint8_t mark, *piece_columns; /* the number of each piece's column */
@@ -108,8 +113,21 @@ typedef struct {
 extern const ShapesKernel portable_shapes_kernel, avx2_shapes_kernel, neon_shapes_kernel;
 const ShapesKernel *shapes_kernel_for(InstructionSet set);
 
+typedef struct {
+    enum { STORED_PART, WIDE_PART, ORDER0_PART } coding;
+    const uint8_t *bytes;
+    size_t size;
+} Part;
+
+/* Passes over the next part of the body, which codes `size` bytes, one or more. */
+Status take_part(Source *body, size_t size, Part *part);
+
 /* Decodes the next part of the body, which must fill `out`. */
 Status get_part(Workspace *workspace, Order0Tables *tables, Source *body, Sink out);
+
+/* Decodes the text part, reads its header, and finds its pieces. The decoder is in scratch. */
+Status get_text(Workspace *workspace, Source *body, size_t chunk_size, FieldsDecoder **decoder);
+void tabulate_symbols(FieldsDecoder *decoder);
 
 Status decode_fields(Workspace *workspace, Source body, Sink *sink);
 Status decode_binary(Workspace *workspace, Source body, Sink *sink);

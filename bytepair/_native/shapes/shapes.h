@@ -3,6 +3,7 @@
 #define BYTEPAIR_SHAPES_H
 
 #include "common/codec.h"
+#include "outline.h"
 
 /* As an Encoder, but it gives NO_ROOM too where a sample says that shaping will not pay. `is_sure`
  * says whether the sample left no doubt that it does. The body has been decoded and compared. */

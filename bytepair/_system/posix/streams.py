@@ -18,6 +18,7 @@ SIGNALS_END_READS = True  # whether a handler runs while a read waits
 
 _PIPE_SIZE = 1 << 20
 _MAX_LINKS = 40
+_LONGEST_POLL_MILLISECONDS = 64
 
 
 def is_terminal(descriptor: int) -> bool:
@@ -41,6 +42,19 @@ def wait_until_ready(descriptor: int, timeout: float | None = None, writing: boo
     poll = select.poll()
     poll.register(descriptor, select.POLLOUT if writing else select.POLLIN)
     return bool(poll.poll(None if timeout is None else timeout * 1000))
+
+
+def wait_until_read(descriptor: int) -> None:
+    """Wait until the pipe that this writes to is empty, or has no reader."""
+    import termios
+
+    (reader_leaves := select.poll()).register(descriptor, select.POLLHUP)
+    milliseconds = 1
+    # Linux gives the unread bytes in the first way, and macOS in the second.
+    while any(fcntl.ioctl(descriptor, termios.FIONREAD, bytes(4))) or os.fstat(descriptor).st_size:
+        if reader_leaves.poll(milliseconds):
+            return
+        milliseconds = min(2 * milliseconds, _LONGEST_POLL_MILLISECONDS)
 
 
 def widen_pipe(descriptor: int) -> None:

@@ -8,7 +8,7 @@ import stat
 import sys
 import time
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from ctypes import byref
 from ctypes.wintypes import DWORD
 from typing import IO
@@ -83,6 +83,11 @@ def wait_until_ready(descriptor: int, timeout: float | None = None, writing: boo
             return False
         time.sleep(_POLL_SECONDS)
     return True
+
+
+def wait_until_read(descriptor: int) -> None:
+    with suppress(OSError):  # the next write will find that the reader has gone
+        os.fsync(descriptor)  # FlushFileBuffers, which on a pipe waits for the reader
 
 
 def widen_pipe(descriptor: int) -> None:

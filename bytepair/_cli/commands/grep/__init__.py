@@ -2,11 +2,14 @@
 
 import os
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import AbstractContextManager, contextmanager, nullcontext
 from functools import partial
+from typing import TYPE_CHECKING
 
 from bytepair._cli.commands.advice import offering_recovery
 from bytepair._cli.commands.defaults import settings_for
+from bytepair._cli.commands.grep.narrowing import Narrower
+from bytepair._cli.commands.grep.pacing import paced
 from bytepair._cli.commands.grep.program import NONE_SELECTED, SELECTED, TROUBLE, Program
 from bytepair._cli.commands.grep.request import Request
 from bytepair._cli.commands.grep.targets import Target, Targets
@@ -20,8 +23,8 @@ from bytepair._format.levels import MIB
 from bytepair._system import PROGRAMS_EXPAND_WILDCARDS, expand_wildcards, restore_locale_variable
 from bytepair._system.signals import before_dying
 
-# GNU grep reads a file 96 KiB at a time, and prints nothing of a read that holds a zero byte.
-_MIN_WRITE_SIZE = 128 << 10
+if TYPE_CHECKING:
+    from bytepair._cli.commands.grep.numbering import Numbering
 
 
 def grep(arguments: list[str]) -> int:
@@ -71,6 +74,7 @@ class _Search:
     def __init__(self, request: Request, program: Program) -> None:
         self._request, self._program = request, program
         self._settings = settings_for(Job(DECOMPRESS, ()), load_vocabulary(request.own.vocabulary))
+        self._narrower = Narrower(request, program.minds_zeros)
         self._has_failed = self._has_bad_data = False
 
     def run(self) -> int:
@@ -106,29 +110,19 @@ class _Search:
         ):
             content, program = Content(source, self._settings), self._program
             is_file = source.is_regular and source.seekable
-            if content.is_plain and is_file and program.can_read_for_itself:  # which is faster
+            is_as_it_lies = content.is_plain and is_file and not self._request.window
+            if is_as_it_lies and program.can_read_for_itself:  # which is faster
                 source.seek(0)
                 program.search_file(target.label, source.descriptor)
-            else:
-                pieces = self._pieces_of(content)
-                program.search_pieces(target.label, _gathered(pieces) if is_file else pieces)
+                return
+            with self._numbering() as numbering:
+                portions = self._narrower.portions_of(content, numbering)
+                program.search_pieces(target.label, paced(portions, is_file), numbering)
 
-    def _pieces_of(self, content: Content) -> Iterator[bytes]:
-        """What grep is given for one input."""
-        return content.text()
+    def _numbering(self) -> "AbstractContextManager[Numbering | None]":
+        request = self._request
+        if not (request.window and request.has_any("-n", "-b") and request.prints_lines):
+            return nullcontext()
+        from bytepair._cli.commands.grep.numbering import Numbering
 
-
-def _gathered(pieces: Iterator[bytes]) -> Iterator[bytes]:
-    """Small pieces joined, so that grep takes for binary what it would in the plain file."""
-    held: list[bytes] = []
-    size = 0
-    try:
-        for piece in pieces:
-            held.append(piece)
-            if (size := size + len(piece)) >= _MIN_WRITE_SIZE:
-                yield b"".join(held)
-                held, size = [], 0
-    except EXPECTED_ERRORS:
-        yield from filter(None, [b"".join(held)])
-        raise
-    yield b"".join(held)
+        return Numbering("-n" in request.given, "-b" in request.given)

@@ -4,7 +4,7 @@ import io
 import os
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
-from functools import cached_property
+from functools import cached_property, partial
 from itertools import chain
 from typing import TYPE_CHECKING
 
@@ -15,14 +15,17 @@ from bytepair._system import (
     die_if_pipe_closed,
     is_terminal,
     surviving_closed_pipes,
+    wait_until_read,
     widen_pipe,
 )
 from bytepair._system.sinks import write_all
 
 if TYPE_CHECKING:
+    from bytepair._cli.commands.grep.numbering import Numbering
     from bytepair._cli.commands.grep.relay import Relay
 
 SELECTED, NONE_SELECTED, TROUBLE = 0, 1, 2
+_NAME_OF_INPUT = "(standard input)"
 _COLOUR_ON_TERMINALS = None, "auto", "tty", "if-tty"
 
 
@@ -54,18 +57,29 @@ class Program:
         """False while search_pieces() must see the data, to know if a separator is due."""
         return not self._separator_due()
 
+    @property
+    def minds_zeros(self) -> bool:
+        """BusyBox's grep ends a line at a zero byte, even with -a."""
+        return not (self._request.takes_zeros_as_text and self._takes_label)
+
     def search_file(self, label: str | None, descriptor: int) -> None:
         with self._running(label, descriptor):
             pass
 
-    def search_pieces(self, label: str | None, pieces: Iterator[bytes]) -> None:
+    def search_pieces(
+        self,
+        label: str | None,
+        pieces: Iterator[bytes | None],
+        numbering: "Numbering | None" = None,
+    ) -> None:
+        """The pieces are as paced() gives them."""
         first = next(pieces, b"")  # of a file that cannot be decoded, grep must say nothing
         reading_end, writing_end = os.pipe()
         widen_pipe(writing_end)
         with (
             io.FileIO(reading_end) as unread,
             io.FileIO(writing_end, "w") as pipe,
-            self._running(label, reading_end) as process,
+            self._running(label, reading_end, numbering) as process,
             pipe,  # closed before grep is waited for
         ):
             unread.close()
@@ -77,17 +91,24 @@ class Program:
                     process.kill()
                 raise
 
-    def _feed(self, pipe: io.FileIO, pieces: Iterator[bytes]) -> None:
+    def _feed(self, pipe: io.FileIO, pieces: Iterator[bytes | None]) -> None:
         """grep stops reading once it has its answer, as with -m and -q."""
         minds_zeros = bool(self._separator_due()) and not self._request.takes_zeros_as_text
         with suppress(BrokenPipeError), surviving_closed_pipes():
             for piece in pieces:
+                if piece is None:
+                    wait_until_read(pipe.fileno())
+                    continue
                 self._may_be_binary |= minds_zeros and b"\0" in piece
                 write_all(pipe, piece)
 
     @contextmanager
-    def _running(self, label: str | None, stdin: int) -> Iterator[Child]:
-        words, relay, status = self._words, self._relay_for(label), TROUBLE
+    def _running(
+        self, label: str | None, stdin: int, numbering: "Numbering | None" = None
+    ) -> Iterator[Child]:
+        if numbering and label is None:
+            label = _NAME_OF_INPUT  # and not its translation, which could not be told in the output
+        words, relay, status = self._words, self._relay_for(label, numbering), TROUBLE
         if label is not None and self._takes_label:
             words = [f"--label={label}", *words]
         if relay is not None:
@@ -108,17 +129,20 @@ class Program:
             self.has_selected |= status == SELECTED
             self.has_failed |= status not in (SELECTED, NONE_SELECTED)
 
-    def _relay_for(self, label: str | None) -> "Relay | None":
+    def _relay_for(self, label: str | None, numbering: "Numbering | None") -> "Relay | None":
         """None in the usual case, where grep can print for itself."""
-        request, name = self._request, None
+        request, name = self._request, os.fsencode(label or "")
         prints_name = self._shows_names or request.has_any("-l", "-L")
-        if label is not None and prints_name and not self._takes_label:
-            name = os.fsencode(label)
-        if name is None and not self._separator_due():
+        renames = label is not None and prints_name and not self._takes_label
+        if not (renames or numbering or self._separator_due()):
             return None
-        from bytepair._cli.commands.grep.relay import Relay
+        from bytepair._cli.commands.grep.relay import Relay, renaming
 
-        return Relay(self._separator_due(), name, b"\0" if "-z" in request.given else b"\n")
+        line_end = b"\0" if "-z" in request.given else b"\n"
+        edits = [renaming(os.fsencode(_NAME_OF_INPUT), name, line_end)] if renames else []
+        if numbering:
+            edits.append(partial(numbering.rewrite, name=name if prints_name else None))
+        return Relay(self._separator_due(), edits, line_end)
 
     def _separator_due(self) -> bytes:
         """What goes before the next input's first line."""
@@ -128,7 +152,7 @@ class Program:
     def _separator(self) -> bytes:
         """What grep puts between two groups of lines. Asking it gets the colours right too."""
         request = self._request
-        if request.has_any("-c", "-l", "-L", "-q") or (context := request.context) is None:
+        if not request.prints_lines or (context := request.context) is None:
             return b""
         after = min(context, 1)  # with no lines of context, only some greps have groups
         styles = ("--color", "--group-separator=", "--no-group-separator")

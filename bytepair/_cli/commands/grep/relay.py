@@ -3,8 +3,8 @@
 import io
 import os
 import re
-from collections.abc import Iterator
-from functools import partial
+from collections.abc import Callable, Iterator
+from functools import partial, reduce
 from threading import Thread
 
 from bytepair._system import sleep_while_read
@@ -12,18 +12,25 @@ from bytepair._system.atomic import blaming
 from bytepair._system.sinks import write_all
 
 _READ_SIZE = 64 << 10
-_NAME_OF_INPUT = re.escape(b"(standard input)")
+
+Edit = Callable[[bytes], bytes]  # of whole lines
+
+
+def renaming(old: bytes, new: bytes, line_end: bytes) -> Edit:
+    """Changes the name with which each line starts."""
+    # The separator of groups ends with a newline, even where lines end with a zero byte.
+    start = re.compile(rb"(?<![^%b])((?:--\n)?)%b" % (line_end, re.escape(old)))
+    return partial(start.sub, lambda match: match[1] + new)
 
 
 class Relay:
     """Copies what is written to `writing_end` to standard output, on a thread of its own.
 
-    `separator` goes before the first byte. `name` takes the place of grep's name for standard
-    input, with which each line must then start.
+    `separator` goes before the first byte, and the `edits` are made in turn.
     """
 
-    def __init__(self, separator: bytes, name: bytes | None, line_end: bytes) -> None:
-        self._separator, self._name, self._line_end = separator, name, line_end
+    def __init__(self, separator: bytes, edits: list[Edit], line_end: bytes) -> None:
+        self._separator, self._edits, self._line_end = separator, edits, line_end
         self._error: BaseException | None = None
         self._reading_end, self.writing_end = os.pipe()
         self._thread = Thread(target=self._copy, name="bytepair", daemon=True)
@@ -44,24 +51,21 @@ class Relay:
         try:
             with io.FileIO(self._reading_end) as pipe:
                 pieces = iter(partial(pipe.read, _READ_SIZE), b"")
-                for piece in pieces if self._name is None else self._renamed(pieces, self._name):
-                    self._print(piece)
+                for piece in self._whole_lines(pieces) if self._edits else pieces:
+                    self._print(reduce(lambda lines, edit: edit(lines), self._edits, piece))
         except BaseException as error:
             self._error = error
 
-    def _renamed(self, pieces: Iterator[bytes], name: bytes) -> Iterator[bytes]:
-        # The separator of groups ends with a newline, even where lines end with a zero byte.
-        start = re.compile(rb"(?<![^%b])((?:--\n)?)%b" % (self._line_end, _NAME_OF_INPUT))
-        rename = partial(start.sub, lambda match: match[1] + name)
+    def _whole_lines(self, pieces: Iterator[bytes]) -> Iterator[bytes]:
         unfinished: list[bytes] = []
         for piece in pieces:
             lines, line_end, rest = piece.rpartition(self._line_end)
             if line_end:
-                yield rename(b"".join([*unfinished, lines, line_end]))
+                yield b"".join([*unfinished, lines, line_end])
                 unfinished.clear()
             unfinished.append(rest)
         if rest := b"".join(unfinished):
-            yield rename(rest)
+            yield rest
 
     def _print(self, data: bytes) -> None:
         separator, self._separator = self._separator, b""

@@ -12,6 +12,7 @@ from bytepair._cli.commands.grep.options import (
     completions,
     long_option,
 )
+from bytepair._cli.commands.grep.window import window_between
 from bytepair._cli.display.messages import UsageError
 from bytepair._cli.table.commands import Grep
 from bytepair._cli.table.values import split_cluster
@@ -49,6 +50,9 @@ class Request:
             if not self.operands:
                 raise UsageError(f"grep needs a PATTERN; {SEE_HELP}")
             self.patterns.append(self.operands.pop(0))
+        self.window = window_between(self.own.since, self.own.until)
+        if self.window and "-z" in self.given:
+            raise UsageError("--since and --until need lines that end with a newline, so not -z")
 
     def has_any(self, *options: str) -> bool:
         return not self.given.keys().isdisjoint(options)
@@ -58,6 +62,10 @@ class Request:
         """The most lines shown on one side of a match. Ask only once grep has taken the options."""
         sides = (self.given.get(option, self.given.get("-C")) for option in ("-A", "-B"))
         return max((int(lines) for lines in sides if lines is not None), default=None)
+
+    @property
+    def prints_lines(self) -> bool:
+        return not self.has_any("-c", "-l", "-L", "-q")
 
     @property
     def takes_zeros_as_text(self) -> bool:

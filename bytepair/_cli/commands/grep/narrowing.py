@@ -1,0 +1,72 @@
+"""What grep is given of one input: all of it, or only the lines that could matter."""
+
+from collections.abc import Callable, Iterator
+from itertools import chain
+from typing import TYPE_CHECKING, TypeVar
+
+from bytepair._cli.commands.grep.needle import needle_for
+from bytepair._cli.commands.grep.pacing import Portion
+from bytepair._cli.commands.grep.request import Request
+from bytepair._cli.commands.grep.sieve import Sieve
+from bytepair._cli.commands.grep.thinning import Thinner
+from bytepair._cli.files.content import Content
+from bytepair._format.container import (
+    SIGNATURE_SIZE,
+    STORED,
+    Frame,
+    compressed_format,
+    tells_format,
+)
+from bytepair._frames.decoding import decode_frames
+
+if TYPE_CHECKING:
+    from bytepair._cli.commands.grep.numbering import Numbering
+
+Result = TypeVar("Result")
+
+
+class Narrower:
+    def __init__(self, request: Request, doubts_zero: bool) -> None:
+        self._request, self._needle = request, needle_for(request, doubts_zero)
+
+    def portions_of(self, content: Content, numbering: "Numbering | None") -> Iterator[Portion]:
+        request, needle, coder = self._request, self._needle, content.coder
+        thinner = needle and Thinner(needle, coder, request.context or 0, "-n" in request.given)
+        of_text = thinner.of_text if thinner else _as_they_are
+        if request.window:
+            from bytepair._cli.commands.grep.windowing import Windower
+
+            # Without context, a line that lacks the needle may as well be outside the window.
+            sieve = Sieve(needle, coder) if needle and request.context is None else None
+            windower = Windower(request.window, content, sieve, numbering)
+            return of_text(
+                _read(content, windower.of_frames, windower.of_text, windower.is_outside)
+            )
+        return _read(content, thinner.of_frames, of_text) if thinner else of_text(content.text())
+
+
+def _as_they_are(pieces: Iterator[bytes]) -> Iterator[Portion]:
+    return (Portion(piece, len(piece)) for piece in pieces)
+
+
+def _read(
+    content: Content,
+    of_frames: Callable[[Iterator[Frame | None]], Iterator[Result]],
+    of_text: Callable[[Iterator[bytes]], Iterator[Result]],
+    skips: Callable[[Frame], bool] | None = None,
+) -> Iterator[Result]:
+    """By frames if they hold the text itself, and not another layer of compression."""
+    if not content.is_bytepair:
+        return of_text(content.text())
+    frames = content.frames(skips)
+    if (first := next(filter(None, frames), None)) is None:
+        return of_text(iter(()))
+    if first.summary is None:  # a chunk that starts as compressed data has none
+        chunk = content.coder.decode(first)
+        if not tells_format(start := chunk[:SIGNATURE_SIZE]) or compressed_format(start):
+            whole = (frame and content.with_body(frame) for frame in frames)
+            rest = (later for _, later in decode_frames(whole, content.coder))
+            return of_text(content.unwrapped(chain([chunk], rest)))
+        # As a stored frame, it is not decoded twice.
+        first = first._replace(record=first.record._replace(kind=STORED), body=chunk)
+    return of_frames(chain([first], frames))

@@ -1,0 +1,39 @@
+/* What the files of this folder share. */
+#ifndef BYTEPAIR_SEARCH_KERNEL_H
+#define BYTEPAIR_SEARCH_KERNEL_H
+
+#include "search.h"
+
+/* The hot loops, for one instruction set. All give the same results. */
+typedef struct {
+    /* The first hit, or `end`. */
+    const uint8_t *(*find_hit)(const Needle *, const uint8_t *at, const uint8_t *end);
+    Thinning (*thin)(const Needle *, const uint8_t *start, const uint8_t *end, size_t context,
+                     bool keeps_numbers, Sink *);
+    Survey (*survey)(const uint8_t *start, const uint8_t *end);
+    size_t (*divide)(const Window *, const uint8_t *start, const uint8_t *end, Time *, Stretch *,
+                     size_t room);
+} SearchKernel;
+
+extern const SearchKernel portable_search_kernel, avx2_search_kernel, neon_search_kernel;
+const SearchKernel *search_kernel_for(InstructionSet set);
+
+ALWAYS_INLINE bool is_doubtful(const Needle *needle, uint8_t byte)
+{
+    return byte ? byte >= 0x80 && needle->doubts_non_ascii : needle->doubts_zero;
+}
+
+ALWAYS_INLINE bool is_digit(uint8_t byte)
+{
+    return (uint8_t)(byte - '0') < 10;
+}
+
+/* No byte further than this before the colon after its hour bears on a timestamp. */
+enum { STAMP_REACH = 16 };
+
+/* The time, to the minute, of the timestamp whose hour ends at this colon, or 0 if there is none.
+ * `first` becomes the timestamp's first byte. */
+Time read_minute(const uint8_t *start, const uint8_t *colon, const uint8_t *end,
+                 const uint8_t **first);
+
+#endif
