@@ -57,6 +57,7 @@ enum { MAX_RIVALS = 2 };
 /* The levels whose wide bodies code the parts of a shaped frame. */
 typedef struct {
     unsigned level, rivals[MAX_RIVALS]; /* those that are not 0 are tried too on a short part */
+    bool symbols_have_rivals;
     /* Symbols get a wide body only if this share of a sample lies in patterns, and if that sample
      * then comes out well at the trial level. */
     unsigned pattern_percent, trial_level;

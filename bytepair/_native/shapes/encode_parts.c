@@ -59,13 +59,13 @@ static Status try_rival(Workspace *workspace, unsigned level, const uint8_t *in,
 
 /* No search for rules is best on every part, and a short one can afford several. On a counter, and
  * on random ids, COPYs alone beat them all. */
-static Status try_wide(Workspace *workspace, const PartsEffort *effort, const uint8_t *in,
-                       size_t size, Coding *wide)
+static Status try_wide(Workspace *workspace, const PartsEffort *effort, bool has_rivals,
+                       const uint8_t *in, size_t size, Coding *wide)
 {
     enum { MAX_SIZE_FOR_RIVALS = 1 << 20, MAX_CODED_FOR_RIVALS = 128 << 10 };
     enum { MAX_SIZE_FOR_COPIES = 256 << 10, POOR_RATIO = 3 };
     TRY(try_coding(workspace, effort->level, in, size, wide));
-    bool is_short = size <= MAX_SIZE_FOR_RIVALS && wide->size <= MAX_CODED_FOR_RIVALS;
+    bool is_short = has_rivals && size <= MAX_SIZE_FOR_RIVALS && wide->size <= MAX_CODED_FOR_RIVALS;
     for (size_t i = 0; is_short && i < MAX_RIVALS && effort->rivals[i]; i++)
         TRY(try_rival(workspace, effort->rivals[i], in, size, wide));
     if (effort->level != COPIES_LEVEL &&
@@ -127,7 +127,7 @@ static Status try_symbols(Workspace *workspace, const PartsEffort *effort, const
     if (wide->size * 100 > sample_at_order0 * NEAR_PERCENT)
         wide->size = size;
     else if (sample_size < size || effort->level != effort->trial_level)
-        TRY(try_wide(workspace, effort, in, size, wide));
+        TRY(try_wide(workspace, effort, effort->symbols_have_rivals, in, size, wide));
     return OK;
 }
 
@@ -151,7 +151,7 @@ Status put_part(Workspace *workspace, const PartsEffort *effort, Content content
     REQUIRE(buffer, NO_MEMORY);
     Coding order0 = {buffer, size}, wide = {buffer + size, size};
     Status status = content == TEXT_CONTENT
-                        ? try_wide(workspace, effort, in, size, &wide)
+                        ? try_wide(workspace, effort, true, in, size, &wide)
                         : try_symbols(workspace, effort, in, size, &order0, &wide);
     if (status == OK)
         status = put_best(in, size, order0, wide, sink);

@@ -18,7 +18,7 @@ static size_t end_of_width(const uint8_t *in, size_t size, size_t at, size_t wid
 
 static bool has_even_lines(const uint8_t *in, size_t size)
 {
-    enum { PLACES = 8, LINES = 24 };
+    enum { PLACES = 8, LINES = 48 };
     unsigned even = 0;
     for (size_t place = 0; place < PLACES; place++) {
         size_t at = spread_place(size, place, PLACES);
@@ -29,26 +29,44 @@ static bool has_even_lines(const uint8_t *in, size_t size)
     return even >= PLACES / 2;
 }
 
-static Status find_even_lines(Workspace *workspace, unsigned level, const uint8_t *in, size_t size,
-                              Arrays *arrays)
+/* The first long run of lines from `*at` on, which moves past it. Its stride is 0 if there is none.
+ */
+static Array next_run(const uint8_t *in, size_t size, size_t *at)
 {
-    for (size_t at = 0, end; at < size && arrays->count < MAX_ARRAYS; at = end) {
-        size_t width = width_at(in, size, at);
-        end = width ? end_of_width(in, size, at, width, size) : at + MAX_STRIDE;
+    while (*at < size) {
+        size_t width = width_at(in, size, *at);
         /* A run is whole blocks. Its rows need not start where the lines do. */
-        Array array = {
-            .at = blocks_in(at) * BINARY_BLOCK, .stride = (unsigned)width, .is_text = true};
-        array.end = end + width > size ? size : end / BINARY_BLOCK * BINARY_BLOCK;
-        if (width > 1 && array.end >= array.at + min_array_size(array.stride))
-            TRY(try_array(workspace, level, in, array, arrays));
+        Array run = {blocks_in(*at) * BINARY_BLOCK, 0, (unsigned)width, .is_text = true};
+        *at = width ? end_of_width(in, size, *at, width, size) : *at + MAX_STRIDE;
+        run.end = *at + width > size ? size : *at / BINARY_BLOCK * BINARY_BLOCK;
+        if (width > 1 && run.end >= run.at + min_array_size(run.stride))
+            return run;
     }
-    return OK;
+    return (Array){0};
+}
+
+/* Numbers that happen to keep their width for a while are better as fields, and so make no trial.
+ */
+static bool is_mostly_runs(const uint8_t *in, size_t size)
+{
+    enum { PERCENT = 60 };
+    uint64_t covered = 0;
+    size_t at = 0;
+    for (unsigned count = 0; count < MAX_ARRAYS; count++) {
+        Array run = next_run(in, size, &at);
+        covered += run.end - run.at;
+    }
+    return 100 * covered > PERCENT * (uint64_t)size;
 }
 
 Status find_arrays_in_text(Workspace *workspace, unsigned level, const uint8_t *in, size_t size,
                            Arrays *arrays)
 {
-    if (has_even_lines(in, size))
-        TRY(find_even_lines(workspace, level, in, size, arrays));
+    bool has_runs = has_even_lines(in, size) && is_mostly_runs(in, size);
+    for (size_t at = 0; has_runs && at < size && arrays->count < MAX_ARRAYS;) {
+        Array run = next_run(in, size, &at);
+        if (run.stride)
+            TRY(try_array(workspace, level, in, run, arrays));
+    }
     return arrays->count ? OK : try_one_plane(workspace, level, in, size, arrays);
 }

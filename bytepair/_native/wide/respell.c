@@ -88,14 +88,17 @@ static Status respell(Spelling *spelling, const Tables *tables, const uint8_t *t
     return status;
 }
 
-/* In hundredths of a sample: the bytes with which a line begins as the one before did. */
+/* In hundredths of a sample: the bytes with which a line that is not indented begins as the one
+ * before did. */
 static unsigned sortedness_of(const uint8_t *text, size_t size)
 {
     enum { SAMPLE = 4096 };
     size_t sample_size = MIN(size, SAMPLE), shared = 0;
     const uint8_t *line = text + (size - sample_size) / 2, *end = line + sample_size, *next;
     for (; (next = memchr(line, '\n', (size_t)(end - line))); line = next + 1)
-        shared += common_length(line, next + 1, (size_t)MIN(next - line, end - next - 1));
+        shared += *line <= ' '
+                      ? 0
+                      : common_length(line, next + 1, (size_t)MIN(next - line, end - next - 1));
     return (unsigned)(100 * shared / sample_size);
 }
 
