@@ -7,7 +7,8 @@ installation_checksum() {
         pwd
         grep __version__ bytepair/__init__.py
         cat pyproject.toml setup.py
-        find bytepair -type f \( -path '*/_native/*' -o -name '_core*.so' \) -exec cksum {} + | sort
+        find bytepair -type f \( -path '*/_native/*' -o -path '*/standalone/*.[ch]' -o -name '_core*.so' \) \
+            -exec cksum {} + | sort
     } | cksum
 }
 

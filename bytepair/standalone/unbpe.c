@@ -15,10 +15,25 @@ static const char help[] =
     "Write the originals of .bpe files to standard output.\n"
     "With no FILE, or where FILE is -, read standard input.\n"
     "\n"
-    "  -t, --test  Check the files, and write nothing.\n"
-    "  -h, --help  Show this.\n"
+    "  -t, --test   Check the files, and write nothing.\n"
+    "  -f, --force  Read standard input even if it is a terminal.\n"
+    "  -h, --help   Show this.\n"
     "\n"
+    "gzip's -d, -c, -k and -q are accepted, and change nothing.\n"
     "The exit status is 0 for success, 1 for a failure, and 2 for a wrong command line.\n";
+
+static const struct {
+    const char *name;
+    char letter;
+} long_options[] = {
+    {"--stdout", 'c'},     {"--to-stdout", 'c'}, {"--decompress", 'd'},
+    {"--uncompress", 'd'}, {"--force", 'f'},     {"--help", 'h'},
+    {"--keep", 'k'},       {"--quiet", 'q'},     {"--test", 't'},
+};
+
+typedef struct {
+    bool only_tests, reads_terminal, wants_help;
+} Options;
 
 /* Controls, and the marks that hide text or turn it around. */
 static bool acts_on_terminal(uint32_t code)
@@ -94,9 +109,9 @@ static ptrdiff_t read_input(void *source, void *buffer, size_t size)
     return count;
 }
 
-static bool decode(int descriptor, const char *name, bool only_tests)
+static bool decode(int descriptor, const char *name, Options options)
 {
-    if (is_terminal(descriptor))
+    if (!options.reads_terminal && is_terminal(descriptor))
         return complain(name, "compressed data is not read from a terminal; see unbpe --help");
     Input input = {descriptor, 0};
     BpeReader *reader = bpe_open(read_input, &input);
@@ -106,7 +121,7 @@ static bool decode(int descriptor, const char *name, bool only_tests)
     size_t size;
     BpeResult result;
     while ((result = bpe_next(reader, &chunk, &size)) == BPE_CHUNK)
-        if (!only_tests)
+        if (!options.only_tests)
             write_or_exit(chunk, size);
     if (result != BPE_END)
         complain(name, result == BPE_READ_FAILED ? strerror(input.error) : bpe_message(reader));
@@ -114,42 +129,61 @@ static bool decode(int descriptor, const char *name, bool only_tests)
     return result == BPE_END;
 }
 
-static bool decode_operand(const char *name, bool only_tests)
+static bool decode_operand(const char *name, Options options)
 {
     if (!strcmp(name, "-"))
-        return decode(STANDARD_INPUT, "standard input", only_tests);
+        return decode(STANDARD_INPUT, "standard input", options);
     int descriptor = open_input(name);
     if (descriptor < 0)
         return complain(name, strerror(errno));
-    bool is_whole = decode(descriptor, name, only_tests);
+    bool is_whole = decode(descriptor, name, options);
     close_input(descriptor);
     return is_whole;
+}
+
+static bool take_letter(char letter, Options *options)
+{
+    options->only_tests |= letter == 't';
+    options->reads_terminal |= letter == 'f';
+    options->wants_help |= letter == 'h';
+    return strchr("cdfhkqt", letter) != NULL;
+}
+
+/* Takes a long option, or a cluster such as -dc. False if any of it is unknown. */
+static bool take_options(const char *word, Options *options)
+{
+    for (size_t i = 0; i < sizeof long_options / sizeof *long_options; i++)
+        if (!strcmp(word, long_options[i].name))
+            return take_letter(long_options[i].letter, options);
+    while (*++word)
+        if (!take_letter(*word, options))
+            return false;
+    return true;
 }
 
 int unbpe(int count, char **arguments)
 {
     /* Options may stand anywhere before "--". The operands move to the front. */
     int operand_count = 0;
-    bool only_tests = false, takes_options = true;
+    Options options = {0};
+    bool takes_options = true;
     for (int i = 1; i < count; i++) {
         char *word = arguments[i];
         if (!takes_options || word[0] != '-' || !word[1]) {
             arguments[operand_count++] = word;
         } else if (!strcmp(word, "--")) {
             takes_options = false;
-        } else if (!strcmp(word, "-t") || !strcmp(word, "--test")) {
-            only_tests = true;
-        } else if (!strcmp(word, "-h") || !strcmp(word, "--help")) {
+        } else if (!take_options(word, &options)) {
+            complain(word, "there is no such option; see unbpe --help");
+            return WRONG_USAGE;
+        } else if (options.wants_help) {
             write_or_exit((const unsigned char *)help, strlen(help));
             return SUCCESS;
-        } else {
-            complain(word, "there is no such option; the usage is unbpe [-t] [FILE...]");
-            return WRONG_USAGE;
         }
     }
     if (!operand_count)
         arguments[operand_count++] = "-";
-    for (int i = 0; i < operand_count && !only_tests; i++) {
+    for (int i = 0; i < operand_count && !options.only_tests; i++) {
         const char *name = strcmp(arguments[i], "-") ? arguments[i] : NULL;
         if (is_also_output(name)) {
             complain(name ? name : "standard input", "it is also the output");
@@ -158,6 +192,6 @@ int unbpe(int count, char **arguments)
     }
     bool all_are_whole = true;
     for (int i = 0; i < operand_count; i++)
-        all_are_whole &= decode_operand(arguments[i], only_tests);
+        all_are_whole &= decode_operand(arguments[i], options);
     return all_are_whole ? SUCCESS : FAILURE;
 }

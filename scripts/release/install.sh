@@ -19,6 +19,7 @@ for source in dist/*-abi3-*.whl dist/*.tar.gz "git+file://$checkout"; do
     for level in 2 9; do
         env/bin/bytepair c -f -$level -o packed.bpe original
         env/bin/bytepaircat packed.bpe | cmp - original
+        env/bin/unbpe -dc packed.bpe | cmp - original
     done
     env/bin/bytepair train -q -f original -o words.bpv --size 300
     env/bin/bytepair c -D words.bpv <original | env/bin/bytepair d -D words.bpv | cmp - original
@@ -30,14 +31,19 @@ for source in dist/*-abi3-*.whl dist/*.tar.gz "git+file://$checkout"; do
     echo "$source: installs and runs"
 done
 
-# The recipes for pipx and uv, as the docs give them, with the wheel in place of the checkout.
-wheel=$(echo "$work"/dist/*-abi3-*.whl)
+# The recipes for pipx and uv, as the docs give them, with the wheel and then an editable clone
+# in place of the checkout. The other checks run in pip's editable install.
+git clone --quiet "$checkout" clone
 for tool in pipx uv; do
     recipe=$(grep -E "^$tool .*install \.$" "$checkout/docs/recipes.md")
-    PIPX_HOME=$work/pipx PIPX_BIN_DIR=$work/pipx/bin PIPX_MAN_DIR=$work/pipx/man \
-        UV_TOOL_DIR=$work/uv/tools UV_TOOL_BIN_DIR=$work/uv/bin UV_PYTHON=$(command -v python) \
-        ${recipe% .} "$wheel" >"$work/$tool.log" 2>&1 || { cat "$work/$tool.log"; exit 1; }
-    "$tool/bin/bytepair" -7 <original | "$tool/bin/bytepaircat" | cmp - original
-    echo "$recipe: installs and runs"
+    for source in ./dist/*-abi3-*.whl "--editable ./clone"; do
+        rm -rf "$tool"
+        PIPX_HOME=$work/pipx PIPX_BIN_DIR=$work/pipx/bin PIPX_MAN_DIR=$work/pipx/man \
+            UV_TOOL_DIR=$work/uv/tools UV_TOOL_BIN_DIR=$work/uv/bin UV_PYTHON=$(command -v python) \
+            ${recipe% .} $source >"$work/$tool.log" 2>&1 || { cat "$work/$tool.log"; exit 1; }
+        "$tool/bin/bytepair" -7 <original | "$tool/bin/bytepaircat" | cmp - original
+        "$tool/bin/bytepair" -7 <original | "$tool/bin/unbpe" -d | cmp - original
+        echo "${recipe% .} $source: installs and runs"
+    done
 done
 ls pipx/man/man1/bytepair.1 >/dev/null

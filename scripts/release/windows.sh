@@ -48,7 +48,7 @@ build_wheel() (
     uv pip install --quiet --target tools 'setuptools>=77'
     export PYTHONPATH=tools PYTHONWARNINGS=ignore CC=$compiler LDSHARED="$compiler -shared" CFLAGS=$warnings
     python setup.py --quiet build_py build_ext --plat-name win_amd64 --include-dirs "$python/include" \
-        --link-objects "$python/python3.dll"
+        --link-objects "$python/python3.dll" build_scripts
     mv build/lib*/bytepair/_core.abi3.so "$(echo build/lib*/bytepair)/_core.pyd"
     python setup.py --quiet bdist_wheel --skip-build --plat-name win_amd64 --dist-dir "$work/dist"
 )

@@ -54,6 +54,17 @@ def test_tar(program, words):
     assert PROSE in decompress(get("src.tar.bpe"))
 
 
+def test_the_installed_unbpe_works_as_a_lone_copy():
+    need("tar")
+    page = (ROOT / "docs" / "standalone.md").read_text(encoding="utf-8")
+    plant({"src/a": PROSE, "parcel/notes.txt.bpe": compress(LOG, 7)})
+    succeeds(
+        shell("tar -cf - src | bytepair -7 > parcel/src.tar.bpe\n" + recipe("command -v", page))
+    )
+    succeeds(shell("cd parcel\n" + recipe("./unbpe", page), PATH=os.defpath))
+    assert (get("parcel/notes.txt"), get("parcel/src/a")) == (LOG, PROSE)
+
+
 def test_logrotate():
     need("logrotate")
     os.chmod(".", 0o700)

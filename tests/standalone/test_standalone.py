@@ -192,6 +192,17 @@ def test_command_says_why_it_cannot_read(unbpe):
     assert succeeds(unbpe("--help")).startswith(b"Usage: unbpe [-t] [FILE...]")
 
 
+def test_command_takes_the_flags_of_gzip(unbpe):
+    put("a.bpe", PACKED)
+    for flags in "-d", "-dcfqk", "--decompress --stdout --force --quiet --keep":
+        assert succeeds(unbpe(*flags.split(), "a.bpe")) == PROSE
+    assert succeeds(unbpe("-qt", "a.bpe")) == b""
+    assert os.listdir() == ["a.bpe"]
+    fails(unbpe("-qf", stdin=PROSE), "not bytepair data")
+    for wrong in "-dx", "--d", "-d-", "--keeps":
+        assert fails(unbpe(wrong, "a.bpe"), f"{wrong}: there is no such", status=2) == b""
+
+
 def test_command_takes_any_name_and_prints_it_as_text(unbpe):
     put("ж日😀.bpe", PACKED)
     assert succeeds(unbpe("ж日😀.bpe")) == PROSE
@@ -242,6 +253,8 @@ def test_command_waits_for_descriptors_that_do_not_block(unbpe):
 def test_command_does_not_read_a_terminal(unbpe):
     with Terminal() as terminal:
         fails(unbpe(stdin=terminal.device), "not read from a terminal")
+        terminal.screen.write(b"\x04")
+        fails(unbpe("-f", stdin=terminal.device), "the input is empty")
 
 
 @on_linux("/dev/full")
