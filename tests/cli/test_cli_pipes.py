@@ -46,7 +46,7 @@ def test_success_is_silent_off_a_terminal_unless_verbose():
     assert line.isprintable() and f"ratio {len(PROSE) / len(PACKED):.2f}" in line
 
 
-@pytest.mark.parametrize("form", ["c - out[red]", "c -v"])
+@pytest.mark.parametrize("form", ["c -2 - out[red]", "c -v"])
 def test_a_long_run_draws_a_bar_and_then_a_summary(start, form):
     with Terminal() as terminal:
         process = start_on(terminal, start, *form.split())

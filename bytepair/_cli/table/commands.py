@@ -18,15 +18,18 @@ _JSON: bool = Option("--json", "Print JSON.")
 class Filter(Job, module="convert"):
     """Compress files and pipes with byte pair encoding.
 
+    Use -4 for speed and a good ratio, and -7 for archives. Set BYTEPAIR_LEVEL to keep a choice.
+    The default, -2, is the algorithm of 1994: the fastest to read, but larger than gzip.
+
     Without a command it works as gzip does, but keeps its inputs: it filters standard input or,
     given any option, takes each FILE in turn. Each command has its own --help.
 
-    $ bytepair c app.log                 # writes app.log.bpe
-    $ bytepair c -9 app.log small.bpe    # the smallest output
+    $ bytepair c -4 app.log                    # writes app.log.bpe
     $ bytepair d app.log.bpe copy.log
-    $ bytepair -7 --rm *.log             # each to its own .bpe file
-    $ make_data | bytepair | ssh host 'bytepair -d > data'
-    $ tar -I bytepair -cf src.tar.bpe src
+    $ bytepair -7 --rm *.log                   # each to its own .bpe file
+    $ bytepair -7 --recompress -r --rm logs    # .gz and .zst files too
+    $ make_data | bytepair -4 | ssh host 'bytepair -d > data'
+    $ tar -I 'bytepair -7' -cf src.tar.bpe src
     """
 
     is_filter = True
@@ -35,15 +38,17 @@ class Filter(Job, module="convert"):
 class Compress(Job, names="c compress", module="convert"):
     """Compress IN to IN.bpe, or to OUT. Also `compress`.
 
+    Use -4 for speed and a good ratio, and -7 for archives. Set BYTEPAIR_LEVEL to keep a choice.
+
     With no IN, or -, standard input goes to standard output. With -c, -m, -r or --output-dir, every
     operand is an input. In place, -r passes over what is compressed already, unless -f or
     --recompress is given.
 
-    $ bytepair c data.csv
-    $ bytepair c -9 --rm -m *.log
+    $ bytepair c -4 data.csv
+    $ bytepair c -7 --rm -m *.log
     $ bytepair c -7 -r logs --output-dir archive
     $ bytepair c -7 --recompress -r --rm logs    # .gz and .zst files too
-    $ tail -f app.log | bytepair c --flush-interval 1 >> app.log.bpe
+    $ tail -f app.log | bytepair c -4 --flush-interval 1 >> app.log.bpe
     """
 
 

@@ -51,6 +51,7 @@ def run(job: Job) -> int:
             tally.add(task.size, outcome if isinstance(outcome, Summary) else None)
             if isinstance(outcome, Refusal):
                 failures.report(outcome)
+    tally.suggest_a_level(settings)
     return failures.status
 
 

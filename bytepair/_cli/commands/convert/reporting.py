@@ -12,8 +12,10 @@ from bytepair._cli.display.messages import format_size, tell
 from bytepair._cli.display.progress import Reading, progress_bar
 from bytepair._cli.files.inputs import STANDARD, Input
 from bytepair._cli.files.outputs import NewFile, Output
-from bytepair._cli.table.job import COMPRESS, TEST, Job
+from bytepair._cli.table.job import COMPRESS, LEVEL_VARIABLE, TEST, Job
+from bytepair._frames.settings import Settings
 from bytepair._system import is_terminal
+from bytepair._system.reopening import name_of
 
 
 class Sizes(NamedTuple):
@@ -28,6 +30,7 @@ class Sizes(NamedTuple):
 class Summary(NamedTuple):
     sizes: Sizes
     line: str | None  # in a sweep it waits here, so that the lines come in the files' order
+    path: str | None = None  # of an output whose summary is on the terminal, if it is a file
 
 
 class Tally:
@@ -41,6 +44,7 @@ class Tally:
         self._output: Output | None = None  # of the file in progress
         self._size_passed = self._files = 0
         self._total = Sizes()
+        self._shown: list[tuple[str, int]] = []  # each Summary.path, with the bytes written to it
         self.latest = Summary(Sizes(), None)
 
     @contextmanager
@@ -64,6 +68,8 @@ class Tally:
         sizes = Sizes(source.bytes_read, output.bytes_written, output.decoded_size)
         result = "OK" if job.action == TEST else output.name
         self._conclude(sizes, draws, lambda: f"{source.name}: {alone._figures(sizes)}: {result}")
+        if (draws or self._draws_sweep) and _leaves_level_unchosen(job):
+            self.latest = self.latest._replace(path=_path_of(output))
 
     def note_removal(self, source: Input, copy: str) -> None:
         """As watching(), for an input that was removed since its copy was there already."""
@@ -88,6 +94,20 @@ class Tally:
             self._total = self._total.plus(summary.sizes)
             if summary.line is not None:
                 tell(summary.line)
+            if summary.path is not None:
+                self._shown.append((summary.path, summary.sizes.written))
+
+    def suggest_a_level(self, settings: Settings) -> None:
+        """One line after the summaries, if they were on the terminal and no level was chosen."""
+        if not self._shown:
+            return
+        from bytepair._cli.commands.convert.estimate import BETTER_LEVEL, size_at_better_level
+
+        if (size := size_at_better_level(self._shown, settings)) is not None:
+            tell(
+                f"-{BETTER_LEVEL} would give about {format_size(size)}. Use -7 for archives;"
+                f" {LEVEL_VARIABLE} keeps a choice."
+            )
 
     def _reading(self) -> Reading:
         output = self._output  # once, since the bar's thread calls this
@@ -110,10 +130,25 @@ class Tally:
         return f"{format_size(original / seconds)}/s, ratio {original / max(packed, 1):.2f}"
 
 
+def _leaves_level_unchosen(job: Job) -> bool:
+    is_chosen = job.level is not None or bool(os.environ.get(LEVEL_VARIABLE, "").strip())
+    return job.action == COMPRESS and not (is_chosen or job.gage_format)
+
+
+def _path_of(output: Output) -> str | None:
+    """None for a pipe or a device, which cannot be read again."""
+    if isinstance(output, NewFile):
+        return output.name
+    return name_of(output.file) if _is_regular(output) else None
+
+
+def _is_regular(output: Output) -> bool:
+    return stat.S_ISREG(os.fstat(output.file.fileno()).st_mode)
+
+
 def _owns_the_terminal(job: Job, source: Input, output: Output) -> bool:
     """Whether no other program, such as `less` or `tar -v`, is likely to be drawing there."""
     if isinstance(output, NewFile):
         return True
     # tar gives its compressor the archive as standard output, but never a file as input.
-    is_redirected = stat.S_ISREG(os.fstat(output.file.fileno()).st_mode)
-    return job.action != TEST and source.is_regular and is_redirected
+    return job.action != TEST and source.is_regular and _is_regular(output)
