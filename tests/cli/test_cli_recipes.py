@@ -7,21 +7,7 @@ import sys
 
 import pytest
 import zstandard
-from processes import (
-    MIB,
-    PACKED,
-    execute,
-    finish,
-    get,
-    need,
-    plant,
-    put,
-    read_until,
-    shell,
-    succeeds,
-    tree,
-    wait_for,
-)
+from processes import MIB, PACKED, execute, get, need, plant, put, read_until, shell, succeeds, tree
 from support import BIN, BYTEPAIR, ENVIRONMENT, LOG, PROSE, ROOT, run
 from systems import need_link
 
@@ -162,15 +148,36 @@ def test_long_mode():
     assert decompress(get("dump.sql.bpe")) == data
 
 
-def test_the_logging_handler_flushes_on_its_timer(start):
-    program = recipe("BytepairHandler").replace("5.0", "0.2")
-    program += "for n in range(2000): logging.info('request %d', n)\ninput()"
-    process = start("-c", program, program=sys.executable)
-    wait_for(lambda: run("tail", "-1", "service.log.bpe").stdout.rstrip().endswith(b"request 1999"))
-    succeeds(finish(process, b"\n"))
-    succeeds(execute(sys.executable, "-c", recipe("BytepairHandler")))
-    original = decompress(get("service.log.bpe"))
-    assert original.count(b"\n") == 2002 and len(get("service.log.bpe")) < len(original) / 3
+def log_with_rotation(code, handler="RotatingFileHandler", **options):
+    program = recipe("def rotator").replace("RotatingFileHandler", handler)
+    if handler.startswith("Timed"):
+        program = program.replace("maxBytes=50_000_000, backupCount=20", "backupCount=1")
+    program = program.replace("50_000_000", "50_000")
+    return execute(sys.executable, "-c", program + code, **options)
+
+
+def test_logging_compresses_each_finished_file():
+    succeeds(log_with_rotation("for n in range(5000): logging.info('request %d', n)"))
+    assert sorted(tree()) == ["service.log", "service.log.1.bpe", "service.log.2.bpe"]
+    finished = [decompress(get(f"service.log.{number}.bpe")) for number in (2, 1)]
+    lines = b"".join([*finished, get("service.log")]).splitlines()
+    assert lines[1:] == [b"INFO:root:request %d" % number for number in range(5000)]
+    assert get("service.log.1.bpe") == compress(finished[1], 7)
+
+
+def test_logging_by_time_drops_the_oldest_file():
+    put("service.log.2001-01-01_00.bpe", PACKED)
+    succeeds(log_with_rotation("handler.doRollover()", "TimedRotatingFileHandler"))
+    [finished] = set(tree()) - {"service.log"}
+    assert decompress(get(finished)).strip() == b"INFO:root:started"
+
+
+def test_logging_loses_nothing_if_the_command_fails():
+    put("service.log.1.bpe", PACKED)
+    code = "for n in range(3000): logging.info('request %d', n)"
+    assert log_with_rotation(code, BYTEPAIR_THREADS="wrong").stderr.count(b"\n") == 1
+    assert get("service.log.2.bpe") == PACKED
+    assert (get("service.log.1") + get("service.log")).count(b"\n") == 3001
 
 
 def test_bash_completion():
