@@ -18,15 +18,16 @@ from bytepair._frames.settings import checked_settings
 from bytepair._fsspec.copying import CopyingFileSystem
 from bytepair._fsspec.files import BlockFile, Spool, TargetFile, open_to_read
 from bytepair._fsspec.listing import ListingFileSystem
+from bytepair._fsspec.paths import as_decoded
 from bytepair._fsspec.target import local_output, store_of, storing, without_our_protocol
 from bytepair._system.buffers import byte_view
 from bytepair._system.sources import FileSource
 from bytepair._vocabulary.vocabulary import Vocabulary
 
 # These concern names and stored bytes, so the target answers them. They are set on the instance,
-# since fsspec calls the first two on the class to parse a URL.
+# since fsspec calls _parent, and _strip_protocol, on the class to parse a URL.
 _TARGET_METHODS = (
-    "_strip_protocol", "_parent", "_isfilestore", "checksum", "created", "exists",
+    "_parent", "_isfilestore", "checksum", "created", "exists",
     "invalidate_cache", "isdir", "isfile", "lexists", "makedirs", "mkdir", "modified", "rm",
     "rm_file", "rmdir", "ukey",
 )  # fmt: skip
@@ -35,6 +36,10 @@ _TARGET_METHODS = (
 def _call_with_target_paths(method: Callable[..., Any], *arguments: Any, **options: Any) -> Any:
     options = {name: without_our_protocol(value) for name, value in options.items()}
     return method(*map(without_our_protocol, arguments), **options)
+
+
+def _target_path(target: Any, path: Any) -> Any:
+    return as_decoded(target._strip_protocol(without_our_protocol(path)))
 
 
 class BytepairFileSystem(CopyingFileSystem, ListingFileSystem):
@@ -71,6 +76,7 @@ class BytepairFileSystem(CopyingFileSystem, ListingFileSystem):
         self._settings = checked_settings(level, threads, chunk_size, vocabulary, shapes)
         for name in _TARGET_METHODS:
             setattr(self, name, partial(_call_with_target_paths, getattr(fs, name)))
+        self._strip_protocol = partial(_target_path, fs)
 
     def unstrip_protocol(self, name: str) -> str:
         path = self._strip_protocol(name)

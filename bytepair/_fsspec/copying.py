@@ -13,13 +13,15 @@ from fsspec.implementations.local import LocalFileSystem
 from fsspec.spec import AbstractFileSystem
 from fsspec.utils import isfilelike
 
+from bytepair._format.container import has_suffix
 from bytepair._frames.settings import Settings
 from bytepair._frames.writer import FrameWriter
-from bytepair._fsspec.files import Spool
+from bytepair._fsspec.files import Spool, is_other_data, open_to_read
 from bytepair._fsspec.target import store_of, storing, without_our_protocol
 from bytepair._system import identity, is_public, make_folder_like, version
 from bytepair._system.replacing import replacing
 from bytepair._system.sinks import write_all
+from bytepair._system.sources import FileSource
 
 _DISK = LocalFileSystem()
 
@@ -102,7 +104,8 @@ class CopyingFileSystem(AbstractFileSystem):  # type: ignore[misc]
         **options: Any,
     ) -> None:
         plan = partial(_plan, "get", self._target, _DISK, rpath, lpath)
-        super().get(*plan(recursive, maxdepth=maxdepth, **options), callback=callback, **options)
+        names = plan(recursive, maxdepth=maxdepth, **options)
+        super().get(*names, callback=callback, copies_other_data=recursive, **options)
 
     def put(
         self,
@@ -155,6 +158,7 @@ class CopyingFileSystem(AbstractFileSystem):  # type: ignore[misc]
         lpath: Any = None,
         callback: Any = DEFAULT_CALLBACK,
         outfile: Any = None,
+        copies_other_data: bool = False,
         **options: Any,
     ) -> None:
         rpath = self._strip_protocol(rpath)
@@ -168,11 +172,18 @@ class CopyingFileSystem(AbstractFileSystem):  # type: ignore[misc]
                 return
             os.makedirs(os.path.dirname(lpath), exist_ok=True)
             output = replacing(lpath, local_source)
-        with self.open(rpath, "rb", **options) as source, output as file:
+        system = self._target if copies_other_data and self._holds_other_data(rpath) else self
+        with system.open(rpath, "rb", **options) as source, output as file:
             callback.set_size(getattr(source, "size", None))
             while data := source.read(self.blocksize):
                 write_all(file, data)
                 callback.relative_update(len(data))
+
+    def _holds_other_data(self, path: str) -> bool:
+        if has_suffix(path):  # without a request to the store
+            return False
+        with closing(open_to_read(self._target, path)) as file:
+            return is_other_data(path, FileSource(file))
 
     def put_file(
         self,

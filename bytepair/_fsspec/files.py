@@ -14,7 +14,9 @@ from fsspec.implementations.local import LocalFileOpener
 from fsspec.spec import AbstractBufferedFile
 
 from bytepair._file import BytepairFile
+from bytepair._format.container import MAGIC, has_suffix
 from bytepair._fsspec.remote import BLOCK_SIZE, RemoteFile
+from bytepair._system.sources import FileSource
 
 
 def open_to_read(target: Any, path: str, block_size: int | None = None, **options: Any) -> Any:
@@ -130,3 +132,8 @@ class BlockFile(AbstractBufferedFile):  # type: ignore[misc]
     def close(self) -> None:
         with closing(self._file):
             super().close()
+
+
+def is_other_data(name: str, stored: FileSource) -> bool:
+    """True for a file such as _SUCCESS, which is not bytepair data and is not named so."""
+    return not has_suffix(name) and stored.read(len(MAGIC)) != MAGIC

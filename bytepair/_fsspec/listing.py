@@ -7,9 +7,10 @@ from typing import Any
 from fsspec.implementations.chained import ChainedFileSystem
 
 from bytepair._errors import BytepairError
-from bytepair._format.container import MAGIC, has_suffix
+from bytepair._format.container import has_suffix
 from bytepair._frames.seek import StreamMap
-from bytepair._fsspec.files import open_to_read
+from bytepair._fsspec.files import is_other_data, open_to_read
+from bytepair._fsspec.paths import as_decoded
 from bytepair._fsspec.target import without_our_protocol
 from bytepair._system.sources import FileSource
 
@@ -30,8 +31,7 @@ class ListingFileSystem(ChainedFileSystem):  # type: ignore[misc]
         if not (self._target.isfile(name) if entry.get("islink") else entry["type"] == "file"):
             return entry
         with closing(open_to_read(self._target, name)) as file:
-            source = FileSource(file)
-            if not has_suffix(name) and source.read(len(MAGIC)) != MAGIC:
+            if is_other_data(name, source := FileSource(file)):
                 return entry
             try:
                 return {**entry, "size": StreamMap(source).clamp()}
@@ -44,7 +44,7 @@ class ListingFileSystem(ChainedFileSystem):  # type: ignore[misc]
 
     def glob(self, path: str, *arguments: Any, **options: Any) -> Any:
         found = self._target.glob(without_our_protocol(path), *arguments, **options)
-        return self._all_listed(found)
+        return self._all_listed(found) if isinstance(found, dict) else [*map(as_decoded, found)]
 
     def find(self, path: str, *arguments: Any, **options: Any) -> Any:
         found = self._target.find(self._strip_protocol(path), *arguments, **options)

@@ -150,6 +150,23 @@ def test_pandas_by_url(folder):
     pd.testing.assert_frame_equal(pd.read_csv(f"bytepair::{folder}/t.csv.bpe"), table)
 
 
+def test_a_recursive_get_copies_what_is_not_bytepair_data(folder, tmp_path_factory):
+    stored = {"_SUCCESS": b"", "notes.txt": b"plain"}
+    for name, content in {**stored, "0.part": PACKED, "a.bpe": PACKED}.items():
+        put(f"{folder}/{name}", content)
+    (fs, path), copy = fsspec.url_to_fs(f"bytepair::{folder}"), tmp_path_factory.mktemp("copy")
+    fs.get(f"{path}/", str(copy), recursive=True)
+    copied = {file.name: file.read_bytes() for file in copy.iterdir()}
+    assert copied == {**stored, "0.part": ORIGINAL, "a.bpe": ORIGINAL}
+    with pytest.raises(BytepairError):
+        fs.get(f"{path}/notes.txt", str(copy / "alone"))
+    for name, content in ("0.part", PACKED[:-1]), ("0.bpe", b"plain"):
+        put(f"{folder}/{name}", content)
+        with pytest.raises(BytepairError):
+            fs.get(f"{path}/", str(copy), recursive=True)
+        put(f"{folder}/{name}", PACKED)
+
+
 def test_du_counts_the_stored_size_of_what_has_no_original(folder):
     stored = {"_SUCCESS": b"", "notes.txt": b"plain", "cut.bpe": PACKED[:-1]}
     for name, content in {**stored, "0.part": PACKED}.items():

@@ -48,6 +48,25 @@ def test_importing_changes_nothing_and_missing_libraries_are_no_error(tmp_path):
     check(code, tmp_path)
 
 
+def test_dask_still_splits_a_file_behind_our_url(tmp_path):
+    code = """
+        import os, dask.bag, dask.dataframe, fsspec
+        bytepair.register()
+        Path("a.csv.bpe").write_bytes(bytepair.compress(b"x,y\\n" + DATA[4:]))
+        here = f"bytepair::file://{Path.cwd()}"
+        cached = [f"{cache}::{here}/a.csv.bpe" for cache in ("simplecache", "blockcache")]
+        for url in "bytepair://a.csv.bpe", f"{here}/*.bpe", *cached:
+            table = dask.dataframe.read_csv(url, blocksize=999, include_path_column=True)
+            assert (table.npartitions, len(table.compute())) == (4, 998)
+            lines = dask.bag.read_text(url, blocksize=999)
+            assert (lines.npartitions, lines.count().compute(scheduler="sync")) == (4, 999)
+        [path] = fsspec.filesystem("bytepair").glob("*.bpe")
+        assert os.path.splitext(path)[1] == ".bpe"
+        assert len(dask.dataframe.read_csv(path, blocksize=None)) == 998  # not behind the URL
+    """
+    check(code, tmp_path)
+
+
 def test_fsspec_smart_open_and_joblib(tmp_path):
     code = """
         import logging, fsspec, joblib, numpy, smart_open
