@@ -119,3 +119,11 @@ def test_list_goes_on_past_a_bad_file(bad):
     result = run("list", "--json", "bad", "good")
     assert "offset" in fails(result, "bad: ")
     assert [file["file"] for file in json.loads(result.stdout)] == ["good"]
+
+
+def test_list_ends_with_the_totals_of_the_files_that_it_could_read():
+    put("a", first := forge_stream([(CLASSIC, b"junk", 1000, 0)] * 2))
+    put("b", second := forge_stream([(CLASSIC, b"junk", 50, 0)]) * 2)
+    row = run("list", "a", "missing", "b").stdout.decode().splitlines()[-1].split()
+    size = len(first + second)
+    assert row == ["Total", "of", "2", "files", "3", "4", str(size), "2,100", f"{2100 / size:.2f}"]

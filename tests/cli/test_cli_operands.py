@@ -200,7 +200,7 @@ def test_odd_names_work_and_print_as_text():
         put(name, PROSE)
     summaries = run("c", "-mv", "--rm", "--", *names).stderr.decode().splitlines()
     assert [line.rsplit(": ", 2)[0] for line in summaries] == shown
-    rows = succeeds(run("list", "--", *packed_names)).decode().splitlines()[2:]
+    rows = succeeds(run("list", "--", *packed_names)).decode().splitlines()[2:-1]
     assert [row.split()[0] for row in rows] == [f"{name}.bpe" for name in shown]
     succeeds(run("d", "-m", "--", *packed_names))
     assert {get(name) for name in names} == {PROSE}

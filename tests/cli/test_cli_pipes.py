@@ -59,6 +59,14 @@ def test_a_long_run_draws_a_bar_and_then_a_summary(start, form):
     assert drawn.endswith((b": out[red]\r\n", b": standard output\r\n"))
 
 
+def test_the_bar_shows_the_time_left_when_the_size_is_known(start):
+    put("a", PACKED * 200)  # more than the pipe holds, so the command waits
+    with Terminal() as terminal:
+        process = start_on(terminal, start, "d", "-cv", "a")
+        read_until(terminal.screen, lambda data: b" left, " in data)
+        assert finish(process).stdout == PROSE * 200
+
+
 def test_a_signal_during_the_bar_restores_the_cursor(start):
     with Terminal() as terminal:
         process = start_on(terminal, start, "c", "-", "out")

@@ -289,3 +289,18 @@ def test_a_tree_survives_being_killed_at_random():
     is_whole = {name: decompress(data) for name, data in left.items()} == expected
     assert is_whole
     assert len(set(succeeds(run("grep", "-rh", "needle", "logs")).splitlines())) == count
+
+
+@pytest.mark.parametrize("name", FOREIGN)
+def test_d_names_the_format_and_the_commands_that_take_it(name):
+    put("x.old", packed := FOREIGN[name](LOG))
+    assert "--recompress`" in fails(run("d", stdin=packed), f"{name} data")
+    _, read, _, convert, _ = fails(run("d", "x.old"), f"x.old: {name} data").split("`")
+    assert succeeds(any_shell(read)) == LOG
+    succeeds(any_shell(convert))
+    assert decompress(get("x.old.bpe")) == LOG
+
+
+def test_zstd_s_long_option_is_answered():
+    for words in "c --long a", "-7 --long=27":
+        fails(run(*words.split()), "--chunk-size 64M", status=2)

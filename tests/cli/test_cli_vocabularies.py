@@ -142,3 +142,14 @@ def test_bench_measures_the_second_half_of_the_lines():
 
 def test_bench_refuses_too_few_records():
     fails(run("bench", "--records", "-", stdin=b"one\ntwo\n"), "too few")
+
+
+def test_without_a_size_train_makes_what_the_samples_support():
+    put("short", LOG[:8000])
+    put("dull", b"ab" * 5000)
+    put("empty", b"")
+    assert b" 500 tokens" in succeeds(run("train", "short", "-o", "short.bpv"))
+    succeeds(run("train", "dull", "-o", "dull.bpv"))
+    assert 256 < len(Vocabulary.load("dull.bpv")) < 300
+    assert b"for 32,768 tokens" in succeeds(run("train", "short", "--split", "gpt4", "-o", "t"))
+    fails(run("train", "empty", "-o", "empty.bpv"), "empty")

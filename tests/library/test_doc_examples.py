@@ -36,6 +36,4 @@ def test_the_examples_are_found():
 @pytest.mark.parametrize("page", PROGRAMS)
 def test_a_page_s_examples_run_to_their_end(page, tmp_path):
     program = SETTINGS + PROGRAMS[page] + "\nprint('the end')"
-    assert run_python(program, tmp_path).endswith(
-        "the end\n"
-    )
+    assert run_python(program, tmp_path).endswith("the end\n")

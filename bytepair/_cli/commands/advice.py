@@ -59,6 +59,23 @@ def about_second_input(job: Job) -> Refusal:
 
 
 @contextmanager
+def offering_recompression(job: Job, source: Input) -> Iterator[None]:
+    """Add to an error that names another format the commands that read that format."""
+    try:
+        yield
+    except BytepairError as error:
+        from bytepair._foreign.decoders import DECODERS
+
+        name, is_other, _ = str(error).partition(" data, not bytepair data,")
+        if job.action == COMPRESS or not (is_other and name in DECODERS):
+            raise
+        operands = [as_operand(source.operand)] * (source.operand != STANDARD)
+        read = command_line("bytepaircat", "-f", *operands)
+        convert = command_line("bytepair", "c", "-7", "--recompress", *operands)
+        raise BytepairError(f"{error}; {read} reads it, and {convert} converts it") from None
+
+
+@contextmanager
 def offering_recovery(source: Input, vocabulary: str | None) -> Iterator[None]:
     """Add to an error about damage the command that saves what it can of this input."""
     try:

@@ -130,17 +130,32 @@ def _show_json(file: dict[str, Any], frames: IO[str] | None) -> None:
     emit("\n  }")
 
 
+def _sum_of(files: list[dict[str, Any]]) -> dict[str, Any]:
+    counts = "streams", "frames", "compressed_size", "original_size"
+    sums = {key: sum(file[key] for file in files) for key in counts}
+    return {**sums, "ratio": sums["original_size"] / max(sums["compressed_size"], 1)}
+
+
+def _figures_of(file: dict[str, Any]) -> list[str]:
+    return [template.format_map(file) for template in _FIGURES.values()]
+
+
 def _show_table(files: list[dict[str, Any]]) -> None:
     needs = ("Vocabulary",) if any(file["vocabularies"] for file in files) else ()
     whole = new_table("File", "Codec", *_FIGURES, *needs, text_columns=2)
     narrow, headings = new_table(*_FIGURES, text_columns=0), []
     for file in files:
         name, codecs = printable(file["file"]), ", ".join(file["codecs"]) or "-"
-        figures = [template.format_map(file) for template in _FIGURES.values()]
+        figures = _figures_of(file)
         vocabularies = ", ".join(file["vocabularies"])
         whole.add_row(name, codecs, *figures, *(vocabularies for _ in needs))
         narrow.add_row(*figures)
         headings.append(f"{name} ({codecs}{f'; needs {vocabularies}' * bool(vocabularies)})")
+    if len(files) > 1:
+        figures = _figures_of(_sum_of(files))
+        headings.append(f"Total of {len(files):,} files")
+        whole.add_row(headings[-1], "", *figures)
+        narrow.add_row(*figures)
     if fits(whole):
         show(whole)
     else:

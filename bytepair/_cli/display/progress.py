@@ -30,12 +30,20 @@ def progress_bar(
         if finished.wait(_DELAY_SECONDS):
             return
         from rich.console import Console
-        from rich.progress import BarColumn, Progress, TaskProgressColumn, TextColumn
+        from rich.progress import (
+            BarColumn,
+            Progress,
+            TaskProgressColumn,
+            TextColumn,
+            TimeRemainingColumn,
+        )
 
+        time_left = [TimeRemainingColumn(compact=True), TextColumn("left,")] if total else []
         with Progress(
             TextColumn("{task.description}", markup=False),
             BarColumn(),
             TaskProgressColumn(),
+            *time_left,
             TextColumn("{task.fields[note]}", markup=False),
             console=Console(stderr=True, emoji=False),
             auto_refresh=False,

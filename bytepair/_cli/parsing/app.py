@@ -13,8 +13,14 @@ from typer.core import TyperCommand, TyperGroup
 from bytepair import __version__
 from bytepair._cli.display.messages import UsageError, emit
 from bytepair._cli.help.pages import help_text, page_of
+from bytepair._cli.parsing.arguments import has_gzips_options
 from bytepair._cli.table.commands import CAT, FILTER, Filter
 from bytepair._cli.table.declaring import COMMANDS, Command, Option
+
+_ABOUT_LONG = (
+    "there is no --long; to find repeats that lie far apart, compress with -7 --chunk-size 64M."
+    " Reading needs no option"
+)
 
 
 class _Command(TyperCommand):
@@ -73,6 +79,8 @@ def parse(arguments: list[str], program: str = "bytepair") -> Command | int:
     try:
         parsed: Command | int = parser.main(arguments, program, standalone_mode=False)
     except typer.TyperException as error:
+        if getattr(error, "option_name", None) == "--long" and has_gzips_options(arguments[0]):
+            raise UsageError(_ABOUT_LONG) from None
         command = f"{program} {arguments[0]}" if arguments[0] in COMMANDS else program
         raise UsageError(f"{error.format_message().rstrip('.')}; see `{command} --help`") from None
     return parsed

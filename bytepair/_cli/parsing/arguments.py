@@ -19,7 +19,7 @@ _LEVEL_NAMES = {"--fast": "-1", "--best": "-9"}
 OPTIONS_WITH_VALUES = Job.options_with_values()
 
 
-def _has_gzips_options(name: str) -> bool:
+def has_gzips_options(name: str) -> bool:
     """True of `c` and `d`, and of any word that names no command."""
     return name not in _TOP_LEVEL_OPTIONS and COMMANDS.get(name, Filter).options is Job.options
 
@@ -29,7 +29,7 @@ def normalise(arguments: list[str]) -> list[str]:
     first = arguments[0] if arguments else ""
     if first == "tail" and arguments[1:] and arguments[1][:1] == "-" and arguments[1][1:].isdigit():
         return [first, "-n", arguments[1][1:], *arguments[2:]]
-    if not _has_gzips_options(first):
+    if not has_gzips_options(first):
         return arguments
     if (not arguments and is_terminal(0) and is_terminal(1)) or "_BYTEPAIR_COMPLETE" in os.environ:
         return ["--help"]  # typer answers a shell's request for completions before it looks here
@@ -68,7 +68,7 @@ def _split(argument: str) -> list[tuple[str, str]]:
 
 def recognise(arguments: list[str]) -> Command | None:
     """The job that typer would build from these normalised arguments, or None if in any doubt."""
-    if not _has_gzips_options(arguments[0]):
+    if not has_gzips_options(arguments[0]):
         return None
     fields, rest = Job.fields(), iter(arguments[1:])
     given: dict[str, Any] = {"operands": []}

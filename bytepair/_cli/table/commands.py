@@ -6,6 +6,7 @@ from bytepair._cli.table.job import DECOMPRESS, LIST, TEST, Job
 
 FILTER = "filter"  # typer's name for Filter, which users do not type
 CAT = "bytepaircat"
+VOCABULARY_SIZE, TOKENIZER_SIZE = 16384, 32768  # the most that `train` makes unless it is told
 COMPLETION_OPTIONS = {  # typer adds them
     "--install-completion": "Install completion for the current shell.",
     "--show-completion": "Show completion for the current shell, to copy it or customize the"
@@ -187,12 +188,17 @@ class Train(Command, names="train"):
     A SAMPLE is a file or a folder. Keep a vocabulary safe: what is compressed with it cannot be
     read without it.
 
-    $ bytepair train --lines old.log -o logs.bpv --size 16384
+    $ bytepair train --lines old.log -o logs.bpv
     $ bytepair train texts --split gpt4 --special '<|end|>' --size 32768 -o t.json
     """
 
     output: str = Option("-o --output FILE", "The file to write.", REQUIRED)
-    size: int = Option("--size N", "The number of tokens, the 256 bytes included.", REQUIRED, int)
+    size: int | None = Option(
+        "--size N",
+        "The number of tokens, the 256 bytes included. The default is as many as the samples"
+        f" support, up to {VOCABULARY_SIZE}, or {TOKENIZER_SIZE} with --split.",
+        parse=int,
+    )
     samples: tuple[str, ...] = Option("[SAMPLE...]", default=())
     by_line: bool = Option("--lines", "Take each line as a sample.")
     split: str | None = Option(

@@ -5,7 +5,12 @@ from collections.abc import Callable
 from contextlib import nullcontext, suppress
 from functools import partial
 
-from bytepair._cli.commands.advice import about_second_input, offering_recovery, open_input
+from bytepair._cli.commands.advice import (
+    about_second_input,
+    offering_recompression,
+    offering_recovery,
+    open_input,
+)
 from bytepair._cli.commands.convert import transfer
 from bytepair._cli.commands.convert.plan import Task, is_in_place, left_undone
 from bytepair._cli.commands.convert.renaming import is_decodable
@@ -15,7 +20,7 @@ from bytepair._cli.files.inputs import STANDARD, Identity, Input, input_identiti
 from bytepair._cli.files.outputs import NewFile, Output, make_folders, open_output
 from bytepair._cli.table.job import COMPRESS, DECOMPRESS, Job
 from bytepair._errors import BytepairError
-from bytepair._format.container import SUFFIX, compressed_format
+from bytepair._format.container import SUFFIX, check_magic, compressed_format
 from bytepair._format.levels import LAST_CLASSIC_LEVEL
 from bytepair._frames.codecs import ChunkCoder
 from bytepair._frames.settings import Settings
@@ -50,7 +55,12 @@ class Conversion:
                 source.refuse_terminal(" without -f")
             if task.skips_compressed and source.is_regular:
                 self._pass_over_if_compressed(task, source)
-            with nullcontext() if job.gage_format else offering_recovery(source, job.vocabulary):
+            with (
+                offering_recompression(job, source),
+                nullcontext() if job.gage_format else offering_recovery(source, job.vocabulary),
+            ):
+                if job.action == DECOMPRESS and task.destination is None and is_decodable(source):
+                    check_magic(source.signature(), 0)  # its format says more than its name does
                 self._convert(task, source, removes and source.is_regular)
 
     def _pass_over_if_compressed(self, task: Task, source: Input) -> None:

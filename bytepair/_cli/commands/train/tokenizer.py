@@ -9,7 +9,7 @@ from bytepair._cli.commands.train.samples import SampleFiles
 from bytepair._cli.display.messages import UsageError, emit, format_size, printable
 from bytepair._cli.display.progress import Reading, progress_bar
 from bytepair._cli.files.outputs import NewFile
-from bytepair._cli.table.commands import Train
+from bytepair._cli.table.commands import TOKENIZER_SIZE, Train
 from bytepair._errors import BytepairError
 from bytepair._tokenizer.export import model_json
 from bytepair._tokenizer.model import Model
@@ -55,8 +55,9 @@ def train_tokenizer(command: Train, split: str) -> int:
     def tokens_made() -> Reading:
         return reached[-1], f"{reached[-1]:,} tokens"
 
+    size = TOKENIZER_SIZE if command.size is None else command.size
     try:
-        trainer = WordTrainer(command.size, split, command.special, threads_for_training())
+        trainer = WordTrainer(size, split, command.special, threads_for_training())
     except BytepairError as error:
         raise UsageError(f"--special: {error}") from None
     except ValueError as error:

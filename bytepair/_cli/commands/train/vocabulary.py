@@ -5,12 +5,12 @@ from contextlib import nullcontext
 from itertools import islice, pairwise
 
 from bytepair._cli.commands.train.samples import SampleFiles
-from bytepair._cli.display.messages import UsageError, format_size, printable
+from bytepair._cli.display.messages import Refusal, UsageError, format_size, printable
 from bytepair._cli.display.progress import Reading, progress_bar
 from bytepair._cli.display.tables import new_table, show
 from bytepair._cli.files.inputs import STANDARD
 from bytepair._cli.files.outputs import NewFile
-from bytepair._cli.table.commands import Train
+from bytepair._cli.table.commands import VOCABULARY_SIZE, Train
 from bytepair._format.levels import MIB
 from bytepair._system.names import are_one_name
 from bytepair._vocabulary.export import tokenizer_json
@@ -55,7 +55,7 @@ def train_vocabulary(command: Train) -> int:
 
     name, export, reached = command.output, command.export, [0]
     try:
-        checked_size(command.size)
+        size = checked_size(VOCABULARY_SIZE if command.size is None else command.size)
     except ValueError as error:
         raise UsageError(f"--{error}") from None
     if export is not None and are_one_name(export, name):
@@ -66,8 +66,13 @@ def train_vocabulary(command: Train) -> int:
         files.opening_output(name, "a vocabulary") as output,
     ):
         samples = Samples(files.whole(command.by_line))
-        with progress_bar("training", command.size, tokens_made, not command.quiet):
-            vocabulary = Vocabulary.from_bytes(samples.train(command.size, report=reached.append))
+        if command.size is None and not samples.text:
+            raise Refusal("the samples are empty")
+        if not (is_exact := command.size is not None):
+            size = min(size, suggested_size(len(samples.text)))
+        with progress_bar("training", size, tokens_made, not command.quiet):
+            trained = samples.train(size, exact=is_exact, report=reached.append)
+        vocabulary = Vocabulary.from_bytes(trained)
         output.write(vocabulary.to_bytes())
         if json is not None:
             json.write(tokenizer_json(vocabulary._loaded.merges()))
