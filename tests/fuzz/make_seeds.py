@@ -114,6 +114,20 @@ def search_seeds():
         yield "search_sieve", bytes([0, 0x80, 12, flags]) + seed
 
 
+def respelled_and_rekeyed_seeds():
+    rng = random.Random(0)
+    ids = [rng.randbytes(8).hex() for _ in range(150)]
+    words = sorted("".join(rng.choices("abcde", k=6)) + "\n" for _ in range(700))
+    for level in 7, 9:
+        yield "wide_round_trip", bytes([level - 4, 0]) + "".join(words).encode()
+    for lines in (
+        [f"{number:08x} {rng.choice(ids)}\n" for number in range(300)],
+        [f"sent {name}\nhas {rng.choice(ids)} come\n" for name in ids],
+        [f'<a b="{rng.choice("xy")}">{number}</a>\n' for number in range(300)],
+    ):
+        yield "shaped_round_trip", b"\xc0\0" + "".join(lines).encode()
+
+
 def recipe_seeds():
     for level, size in (0, 60), (1, 30), (3, 255), (5, 120):
         for sort, recipes in (0, TEXT_RECIPES), (0x80, BINARY_RECIPES):
@@ -134,6 +148,7 @@ def all_seeds():
     yield from standalone_seeds()
     yield from shaped_seeds()
     yield from recipe_seeds()
+    yield from respelled_and_rekeyed_seeds()
     yield from search_seeds()
     for lane_count in 1, 2, 8, 9, 17, 32:
         forged, text = random_body(random.Random(lane_count), lane_count, 40 * lane_count + 50)
