@@ -9,6 +9,7 @@
 #include "classic/classic.h"
 
 enum { BYTE_PAIRS = 1 << 16, MIN_CLASSIC_SAMPLE = 4096 };
+enum { AT_ONCE = 32 }; /* fetches from memory that are under way */
 
 typedef struct {
     uint32_t left, right; /* slots of symbols; a symbol's own slot holds itself and its id */
@@ -27,11 +28,15 @@ typedef struct {
     uint32_t rule_count;
 } Rounds;
 
+ALWAYS_INLINE uint32_t home_of(const Rounds *rounds, Pair pair)
+{
+    return hash_bits((uint64_t)pair.left << 32 | pair.right, rounds->table_bits);
+}
+
 ALWAYS_INLINE uint32_t *table_entry(const Rounds *rounds, Pair pair)
 {
     uint32_t mask = (UINT32_C(1) << rounds->table_bits) - 1;
-    for (uint32_t at = hash_bits((uint64_t)pair.left << 32 | pair.right, rounds->table_bits);;
-         at = (at + 1) & mask) {
+    for (uint32_t at = home_of(rounds, pair);; at = (at + 1) & mask) {
         uint32_t slot = rounds->table[at];
         if (!slot ||
             (rounds->pairs[slot].left == pair.left && rounds->pairs[slot].right == pair.right))
@@ -57,8 +62,15 @@ static Status count_new_pairs(Rounds *rounds, size_t changed_count)
     uint32_t *sequence = rounds->sequence, *counts = rounds->counts, first = rounds->slot_count;
     Pair *pairs = rounds->pairs;
     TRY(make_table(rounds, MIN(floor_log2((uint32_t)changed_count | 16) + 1, 16), first));
-    for (const uint32_t *at = rounds->changed; at < rounds->changed + changed_count; at++) {
-        Pair pair = {sequence[*at], pairs[sequence[*at + 1]].left};
+    Pair found[AT_ONCE];
+    for (size_t done = 0; done < changed_count; done++) {
+        const uint32_t *at = rounds->changed + done;
+        /* Loads that wait for no branch wait for memory together. */
+        for (size_t i = 0; done % AT_ONCE == 0 && i < MIN(AT_ONCE, changed_count - done); i++) {
+            found[i] = (Pair){sequence[at[i]], pairs[sequence[at[i] + 1]].left};
+            prefetch_for_reading((uintptr_t)&rounds->table[home_of(rounds, found[i])]);
+        }
+        Pair pair = found[done % AT_ONCE];
         uint32_t *entry = table_entry(rounds, pair), slot = *entry;
         if (!slot) {
             *entry = slot = rounds->slot_count++;
@@ -152,6 +164,13 @@ static size_t apply_merges(Rounds *rounds, const uint32_t *merges, size_t merge_
     /* The sequence is merged before `out`, and untouched from `in` on; in - out is the number of
      * merges made. `changed` lists, in rising order, the merged positions that need a new pair. */
     for (const uint32_t *merge = merges; merge < merges + merge_count; merge++) {
+        if (merge + AT_ONCE / 2 < merges + merge_count) {
+            const uint32_t *soon = sequence + merge[AT_ONCE / 2];
+            prefetch_for_reading((uintptr_t)&rounds->pairs[soon[-1]]);
+            prefetch_for_writing((uintptr_t)&rounds->counts[soon[-1]]);
+            prefetch_for_reading((uintptr_t)&rounds->pairs[soon[1]]);
+            prefetch_for_writing((uintptr_t)&rounds->counts[soon[1]]);
+        }
         uint32_t symbol = sequence[*merge], after = sequence[*merge + 1];
         size_t between = *merge - in;
         if (between <= 8 && in - out >= 8)
