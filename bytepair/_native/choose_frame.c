@@ -67,8 +67,6 @@ static Status enter_other_ways(Contest *contest, unsigned level)
     enum { ONE_PASS_PERCENT = 110, ROUNDS_PERCENT = 115, CLASSIC_PERCENT = 105 };
     /* One pass is very quick on data that shrinks this many times, and a sample is no guide. */
     enum { LONG_REPEATS_RATIO = 30, FEW_TOKENS_SIZE = 32 << 10 };
-    /* On more, rounds would take level 4 past its memory. */
-    enum { MAX_ROUNDS_SIZE = 2 << 20 };
     if (contest->size <= MIN_SAMPLE_SIZE / 2)
         return enter(contest, classic_encode, LAST_CLASSIC_LEVEL, CLASSIC_KIND);
     bool has_long_repeats = contest->body_size < contest->size / LONG_REPEATS_RATIO;
@@ -84,8 +82,7 @@ static Status enter_other_ways(Contest *contest, unsigned level)
             TRY(estimate(contest, wide_encode, ONE_PASS_LEVEL, contest->size / 16, &one_pass_size));
         if (is_close(contest, one_pass_size, ONE_PASS_PERCENT))
             TRY(enter(contest, wide_encode, ONE_PASS_LEVEL, WIDE_KIND));
-    } else if (gains_much && contest->size <= MAX_ROUNDS_SIZE &&
-               is_close(contest, classic_size, ROUNDS_PERCENT)) {
+    } else if (gains_much && is_close(contest, classic_size, ROUNDS_PERCENT)) {
         /* Classic blocks are the cheap guide to what rounds would do, since both merge pairs. */
         TRY(enter(contest, wide_encode, QUICK_ROUNDS_LEVEL, WIDE_KIND));
     }
@@ -123,6 +120,7 @@ static Status doubt_shape(Workspace *workspace, unsigned level, const uint8_t *i
 {
     enum { BYTES_PER_POLISHED = 8, BYTES_PER_CONCEDED = 200 };
     size_t shaped_size = (size_t)(shaped->next - room.next), plain_size;
+    free_scratch(workspace); /* that checked the shaped body; the search for rules needs the room */
     uint8_t *body = NEW_ARRAY(uint8_t, size);
     REQUIRE(body, NO_MEMORY);
     Sink spare = {body, body + size - 1};

@@ -26,5 +26,6 @@ void free_scratch(Workspace *workspace)
     free(workspace->scratch.memory);
     free(workspace->shaped_text.memory);
     free(workspace->shaped_rest.memory);
-    *workspace = (Workspace){.instruction_set = workspace->instruction_set};
+    *workspace = (Workspace){.instruction_set = workspace->instruction_set,
+                             .false_shapes = workspace->false_shapes};
 }
