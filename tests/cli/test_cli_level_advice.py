@@ -51,6 +51,7 @@ def test_a_tree_gets_one_line_for_all_its_files():
         "bytepair c -2 a",
         "BYTEPAIR_LEVEL=2 bytepair c a",
         "bytepair c -q a",
+        "bytepair c --flush-interval 1 a",
         "bytepair c -v a 2>&1 | cat >&2",
         "bytepair c -cv a | cat >b",
         "bytepair c --format 1994 a b",

@@ -164,7 +164,8 @@ def test_the_next_run_finishes_a_removal_only_for_the_same_content():
     fails(recompress("same.gz"), "already exists")
     inputs = [name for name in folder() if not name.endswith(".bpe")]
     result = recompress("--rm", "-m", *inputs)
-    assert result.returncode == 1 and result.stderr.count(b"already exists") == len(kept) // 2
+    assert result.returncode == 1 and result.stderr.count(b"holds something else") == 5
+    assert b"cut.gz: the gzip data is cut short" in result.stderr
     assert folder() == kept | {"same.bpe": CLASSIC, "plain.bpe": SMALL}
 
 
@@ -172,6 +173,13 @@ def test_forcing_a_second_run_brings_the_outputs_to_the_new_level():
     plant({"a.gz": ZIPPED, "a.bpe": CLASSIC})
     succeeds(recompress("-rf", "."))
     assert folder() == {"a.gz": ZIPPED, "a.bpe": SMALL}
+
+
+def test_a_bpe_file_that_was_passed_over_is_not_written_over():
+    plant(files := {"a.gz": ZIPPED, "a.bpe": compress(PROSE), "b.gz": ZIPPED, "b.bpe": SMALL})
+    for options in "-r", "-rfk":
+        fails(recompress(options, "."), "a.bpe already exists, and holds something else")
+    assert folder() == files
 
 
 def test_pieces_are_compared_however_they_are_cut():

@@ -26,7 +26,7 @@ from standalone import (
     TOO_NEW,
     TRUNCATED,
 )
-from support import PROSE, ROOT, SAMPLES, TESTDATA, forge_stream, noise, split_stream, text
+from support import BIN, PROSE, ROOT, SAMPLES, TESTDATA, forge_stream, noise, split_stream, text
 from systems import CLOSED_PIPE_STATUS, IS_WINDOWS, on_linux, on_posix, on_windows
 from verdicts import cuts_and_flips
 
@@ -190,6 +190,11 @@ def test_command_says_why_it_cannot_read(unbpe):
     fails(unbpe(stdin=GOLDEN["vocabulary-frame.bpe"]), "needs vocabulary 9578bdf3a3ff9e24")
     assert fails(unbpe("-", "-x", stdin=PACKED), "-x: there is no such option", status=2) == b""
     assert succeeds(unbpe("--help")).startswith(b"Usage: unbpe [-t] [FILE...]")
+
+
+def test_the_package_installs_the_command():
+    result = subprocess.run([BIN / "unbpe", "-dc"], input=compress(PROSE, 7), capture_output=True)
+    assert succeeds(result) == PROSE
 
 
 def test_command_takes_the_flags_of_gzip(unbpe):

@@ -143,7 +143,7 @@ def _exists(name: str) -> Refusal:
     return Refusal(f"{name} already exists; -f replaces it")
 
 
-def _refuse_if_input(name: str, status: os.stat_result, inputs: set[Identity]) -> None:
+def refuse_if_input(name: str, status: os.stat_result, inputs: set[Identity]) -> None:
     if identity(status) in inputs:
         raise Refusal(f"{name} is also an input, so it cannot be the output")
 
@@ -152,7 +152,7 @@ def refuse_printing_into(inputs: Iterable[str | None], walks: bool = False) -> N
     """Refuse if standard output is one of these files, or is a .bpe file and a walk may meet it."""
     if sys.stdout is None:
         return
-    _refuse_if_input("standard output", status := os.fstat(1), input_identities(inputs))
+    refuse_if_input("standard output", status := os.fstat(1), input_identities(inputs))
     if walks and status.st_size and has_suffix(name := name_of(sys.stdout.buffer)):
         raise Refusal(f"standard output is {name}, which text would damage")
 
@@ -179,7 +179,7 @@ def _open_in_place(name: str, force: bool, inputs: set[Identity]) -> Output | No
             status = os.stat(name if descriptor is None else descriptor)
         except FileNotFoundError:
             return None
-        _refuse_if_input(name, status, inputs)
+        refuse_if_input(name, status, inputs)
         if descriptor is not None:
             file = io.FileIO(descriptor, "w", closefd=False)
         elif stat.S_ISREG(status.st_mode):

@@ -122,7 +122,10 @@ class Conversion:
             return False  # this run may remove that too
         if self.job.output_dir is None and removes:
             self._keep_if_in_use(source, "is left as it is")
-        return has_durable_copy(source, destination, self.coder.settings)
+        is_done = has_durable_copy(source, destination, self.coder.settings)
+        if not is_done and (is_input or not self.job.force):  # offering -f would cost a file
+            raise Refusal(f"{source.name}: {destination} already exists, and holds something else")
+        return is_done
 
     def _write(
         self, task: Task, source: Input, destination: str, limits: list[str], removes: bool

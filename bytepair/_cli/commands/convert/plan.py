@@ -28,7 +28,7 @@ class Task(NamedTuple):
     skips_compressed: bool = False
     # These two are for --recompress.
     replaces_itself: bool = False
-    may_be_done: bool = False  # its destination was there before this run
+    may_be_done: bool = False  # its destination was a regular file before this run
 
     @property
     def size(self) -> int:
@@ -38,6 +38,7 @@ class Task(NamedTuple):
 class Plan:
     def __init__(self, job: Job, failures: Failures) -> None:
         self._job, self._failures = job, failures
+        self._protected = [job.vocabulary]  # files that have no task, and must not be written over
         self.tasks = [task for operand in job.inputs for task in self._tasks_for(operand)]
         if job.recompresses:
             # A run that follows a killed one does the new work before it does the old again.
@@ -46,7 +47,7 @@ class Plan:
             self.tasks = list(self._with_namesakes(self.tasks))
         statuses = filter(None, (task.status for task in self.tasks if task.is_walked))
         named = (task.name for task in self.tasks if not task.is_walked)
-        self.inputs = {*map(identity, statuses), *input_identities([*named, job.vocabulary])}
+        self.inputs = {*map(identity, statuses), *input_identities([*named, *self._protected])}
 
     def _tasks_for(self, operand: str) -> Iterator[Task]:
         job = self._job
@@ -124,10 +125,12 @@ class Plan:
             yield task
         elif job.named_output is not None or _place(destination) != _place(name):
             skips = job.sweeps and not job.force and is_in_place(job, task)
-            yield task._replace(skips_compressed=skips, may_be_done=os.path.lexists(destination))
+            is_there = os.path.isfile(destination) and not names_link(destination)
+            yield task._replace(skips_compressed=skips, may_be_done=is_there)
         elif (job.remove or job.force) and not job.keep:
             yield task._replace(replaces_itself=True)
         else:
+            self._protected.append(name)
             line = f"{name} would be replaced, which needs --rm or -f, and no -k"
             if job.sweeps:
                 self._tell(line, is_asked_for=not task.is_walked)

@@ -2,20 +2,19 @@
 
 import os
 from collections.abc import Iterator
-from contextlib import suppress
 
 from bytepair._cli.commands.convert import transfer
 from bytepair._cli.commands.convert.renaming import has_foreign_suffix
 from bytepair._cli.display.messages import Refusal
 from bytepair._cli.files.content import Content
 from bytepair._cli.files.inputs import Input
-from bytepair._cli.files.outputs import Output
+from bytepair._cli.files.outputs import Output, refuse_if_input
 from bytepair._cli.table.job import Job
 from bytepair._errors import BytepairError
 from bytepair._format.container import tells_format
 from bytepair._frames.codecs import ChunkCoder
 from bytepair._frames.settings import Settings
-from bytepair._system import sync_file, sync_folder, version
+from bytepair._system import identity, sync_file, sync_folder, version
 from bytepair._system.atomic import blaming
 
 _MODE_FOR_SYNC = "r+b" if os.name == "nt" else "rb"  # Windows syncs only what is open for writing
@@ -42,12 +41,13 @@ def has_durable_copy(source: Input, name: str, settings: Settings) -> bool:
 
     The source must be a regular file. It is left at its start.
     """
-    is_same = False
-    with suppress(BytepairError, OSError, Refusal), Input(name, is_walked=True) as copy:
-        if os.path.samestat(copy.status, source.status):
-            return False
+    with Input(name, is_walked=True) as copy:
+        refuse_if_input(name, copy.status, {identity(source.status)})
         old, new = Content(source, settings), Content(copy, settings)
-        is_same = new.format == "bytepair" and _are_equal(old.decoded_once(), new.decoded_once())
+        try:
+            is_same = new.format == "bytepair" and _are_equal(old.decoded_once(), _original_of(new))
+        except _UnreadableCopy:
+            is_same = False
     source.rewind()
     if not is_same:
         return False
@@ -56,6 +56,17 @@ def has_durable_copy(source: Input, name: str, settings: Settings) -> bool:
         sync_file(file.fileno())
         sync_folder(os.path.dirname(name) or os.curdir)
     return version(os.lstat(name)) == version(copy.status)
+
+
+class _UnreadableCopy(Exception):
+    """Damage in the source is an error, and damage in the copy is only a difference."""
+
+
+def _original_of(copy: Content) -> Iterator[bytes]:
+    try:
+        yield from copy.decoded_once()
+    except BytepairError:
+        raise _UnreadableCopy from None
 
 
 def _are_equal(first: Iterator[bytes], second: Iterator[bytes]) -> bool:

@@ -68,7 +68,7 @@ class Tally:
         sizes = Sizes(source.bytes_read, output.bytes_written, output.decoded_size)
         result = "OK" if job.action == TEST else output.name
         self._conclude(sizes, draws, lambda: f"{source.name}: {alone._figures(sizes)}: {result}")
-        if (draws or self._draws_sweep) and _leaves_level_unchosen(job):
+        if (draws or self._draws_sweep) and _wants_a_suggestion(job):
             self.latest = self.latest._replace(path=_path_of(output))
 
     def note_removal(self, source: Input, copy: str) -> None:
@@ -130,9 +130,10 @@ class Tally:
         return f"{format_size(original / seconds)}/s, ratio {original / max(packed, 1):.2f}"
 
 
-def _leaves_level_unchosen(job: Job) -> bool:
+def _wants_a_suggestion(job: Job) -> bool:
+    """A sample says nothing of the short frames that flushes make."""
     is_chosen = job.level is not None or bool(os.environ.get(LEVEL_VARIABLE, "").strip())
-    return job.action == COMPRESS and not (is_chosen or job.gage_format)
+    return job.action == COMPRESS and not (is_chosen or job.gage_format or job.flush_interval)
 
 
 def _path_of(output: Output) -> str | None:
