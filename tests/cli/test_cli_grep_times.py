@@ -115,6 +115,13 @@ def test_the_sieve_works_within_a_window(search):
     assert result.output == b"2101:" + lines[2100] and len(result.decoded) == 1
 
 
+def test_frames_that_are_ruled_out_do_not_bring_a_zero_byte_near_a_match(search):
+    match, zero = b"2026-02-28 00:00 segfault\n", b"2026-03-02 00:00 \0\n"
+    put("a", summarised([match, LOG, zero]))
+    result = search("--since=2026-01-01", "segfault", "a")
+    assert result.output == match and len(result.decoded) == 2
+
+
 @pytest.mark.parametrize(
     "bounds, found",
     [

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Iterator
 from itertools import chain
-from typing import TYPE_CHECKING, TypeVar
+from typing import TYPE_CHECKING
 
 from bytepair._cli.commands.grep.needle import needle_for
 from bytepair._cli.commands.grep.pacing import Portion
@@ -22,8 +22,6 @@ from bytepair._frames.decoding import decode_frames
 if TYPE_CHECKING:
     from bytepair._cli.commands.grep.numbering import Numbering
 
-Result = TypeVar("Result")
-
 
 class Narrower:
     def __init__(self, request: Request, doubts_zero: bool) -> None:
@@ -32,29 +30,25 @@ class Narrower:
     def portions_of(self, content: Content, numbering: "Numbering | None") -> Iterator[Portion]:
         request, needle, coder = self._request, self._needle, content.coder
         thinner = needle and Thinner(needle, coder, request.context or 0, "-n" in request.given)
-        of_text = thinner.of_text if thinner else _as_they_are
         if request.window:
             from bytepair._cli.commands.grep.windowing import Windower
 
             # Without context, a line that lacks the needle may as well be outside the window.
             sieve = Sieve(needle, coder) if needle and request.context is None else None
             windower = Windower(request.window, content, sieve, numbering)
-            return of_text(
-                _read(content, windower.of_frames, windower.of_text, windower.is_outside)
-            )
-        return _read(content, thinner.of_frames, of_text) if thinner else of_text(content.text())
-
-
-def _as_they_are(pieces: Iterator[bytes]) -> Iterator[Portion]:
-    return (Portion(piece, len(piece)) for piece in pieces)
+            inside = _read(content, windower.of_frames, windower.of_text, windower.is_outside)
+            return thinner.of_portions(inside) if thinner else inside
+        if thinner:
+            return _read(content, thinner.of_frames, thinner.of_text)
+        return (Portion(piece, len(piece)) for piece in content.text())
 
 
 def _read(
     content: Content,
-    of_frames: Callable[[Iterator[Frame | None]], Iterator[Result]],
-    of_text: Callable[[Iterator[bytes]], Iterator[Result]],
+    of_frames: Callable[[Iterator[Frame | None]], Iterator[Portion]],
+    of_text: Callable[[Iterator[bytes]], Iterator[Portion]],
     skips: Callable[[Frame], bool] | None = None,
-) -> Iterator[Result]:
+) -> Iterator[Portion]:
     """By frames if they hold the text itself, and not another layer of compression."""
     if not content.is_bytepair:
         return of_text(content.text())

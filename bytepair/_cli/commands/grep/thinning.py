@@ -31,9 +31,12 @@ class Thinner:
         self._context, self._keeps_numbers = min(context, MAX_CHUNK_SIZE), keeps_numbers
 
     def of_text(self, pieces: Iterator[bytes]) -> Iterator[Portion]:
+        return self.of_portions(Portion(piece, len(piece)) for piece in pieces)
+
+    def of_portions(self, portions: Iterator[Portion]) -> Iterator[Portion]:
         end = 0
-        for piece in pieces:
-            yield self._thin(piece, end := end + len(piece)).portion
+        for text, size in portions:
+            yield Portion(self._thin(text, end := end + size).portion.text, size)
 
     def of_frames(self, frames: Iterator[Frame | None]) -> Iterator[Portion]:
         """A frame that is ruled out is held, and decoded after all if a neighbour needs it."""

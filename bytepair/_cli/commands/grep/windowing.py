@@ -4,6 +4,7 @@ from collections.abc import Iterator
 from typing import TYPE_CHECKING
 
 from bytepair import _core
+from bytepair._cli.commands.grep.pacing import Portion
 from bytepair._cli.commands.grep.sieve import Sieve
 from bytepair._cli.commands.grep.window import Window
 from bytepair._cli.display.messages import Refusal
@@ -34,14 +35,16 @@ class Windower:
         """Whether its own timestamps all are. Its first lines may yet have an earlier frame's."""
         return frame.summary is not None and not self._window.meets(frame.summary)
 
-    def of_text(self, pieces: Iterator[bytes]) -> Iterator[bytes]:
+    def of_text(self, pieces: Iterator[bytes]) -> Iterator[Portion]:
         yield from map(self._take, pieces)
         yield from self._finish()
 
-    def of_frames(self, frames: Iterator[Frame | None]) -> Iterator[bytes]:
+    def of_frames(self, frames: Iterator[Frame | None]) -> Iterator[Portion]:
         for frame, chunk in work_on_frames(frames, self._content.coder, self._examine):
             if chunk is None and self._can_pass_over(frame):
                 self._pass_over(frame)
+                if not self.is_outside(frame):  # the sieve has thinned it to nothing
+                    yield Portion(b"", frame.record.original_size)
             else:
                 self._read_unfinished_line()
                 yield self._take(chunk or self._decode(frame))
@@ -81,7 +84,7 @@ class Windower:
     def _decode(self, frame: Frame) -> bytes:
         return self._content.coder.decode(self._content.with_body(frame))
 
-    def _take(self, piece: bytes) -> bytes:
+    def _take(self, piece: bytes) -> Portion:
         start, end, kept = 0, piece.rfind(b"\n") + 1, list[memoryview]()
         if end and self._unfinished:
             start = piece.find(b"\n") + 1
@@ -89,7 +92,8 @@ class Windower:
             self._unfinished = []
         kept += self._select(memoryview(piece)[start:end])
         self._unfinished += filter(None, [piece[end:]])
-        return piece if kept and len(kept[0]) == len(piece) and not start else b"".join(kept)
+        text = piece if kept and len(kept[0]) == len(piece) and not start else b"".join(kept)
+        return Portion(text, len(text))
 
     def _select(self, lines: memoryview) -> Iterator[memoryview]:
         while lines:
@@ -105,11 +109,11 @@ class Windower:
                 self._line_count += line_count
                 self._size += size
 
-    def _finish(self) -> Iterator[bytes]:
+    def _finish(self) -> Iterator[Portion]:
         last_line = b"".join(self._select(memoryview(b"".join(self._unfinished))))
         if self._size and not self._time:
             raise Refusal(
                 f"{self._content.source.name} has no timestamp such as 2026-03-01T08:20:00,"
                 " 01/Mar/2026:08:20:00 or Mar  1 08:20:00, which --since and --until need"
             )
-        yield last_line
+        yield Portion(last_line, len(last_line))
