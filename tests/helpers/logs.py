@@ -13,7 +13,7 @@ from bytepair._frames import summarising
 STAMP_FORMS = [
     *("%Y-%m-%dT%H:%M:%S.250Z", "%Y/%m/%d %H:%M:%S,123", "[%Y.%m.%d_%H:%M]"),
     *('{"at": "%Y-%m-%dt%H:%M:%S+01:00",', "10.0.0.1:80 - - [%d/%b/%Y:%H:%M:%S +0100]"),
-    *("%d-%b-%Y %H:%M:%S", "<13>%b %d %H:%M:%S host"),
+    *("%d-%b-%Y %H:%M:%S", "<13>%b %d %H:%M:%S pm", "%Y-%m-%d %I:%M:%S.250 %p"),
 ]
 _MONTHS = b"jan feb mar apr may jun jul aug sep oct nov dec".split()
 _NAME = b"(?P<month>%b)" % b"|".join(_MONTHS)
@@ -23,6 +23,7 @@ _DATES = [
     rb"(?P<year>)%b  ?(?P<day>\d\d?) " % _NAME,
 ]
 _CLOCK = rb"(?P<hour>[01]?\d|2[0-3])(?P<colon>:)(?P<minute>[0-5]\d)(?::(?P<second>[0-5]\d|60))?"
+_CLOCK += rb"(?:(?(second)(?:[.,]\d{3})?) ?(?P<half>[ap])m(?![\w.-]))?"
 _STAMPS = [re.compile(b"(?=%b%b)" % (date, _CLOCK), re.IGNORECASE) for date in _DATES]
 
 
@@ -36,6 +37,8 @@ def stamp_of(line):
             time = int(match["year"] or 0) * 100 + month
             for part in match.group("day", "hour", "minute", "second"):
                 time = time * 100 + int(part or 0)
+            if match["half"] and match["year"] and 1 <= (hour := int(match["hour"])) <= 12:
+                time += (hour % 12 + 12 * (match["half"].lower() == b"p") - hour) * 10**4
             found.append((match.start("colon"), time))
     return min(found, default=(0, 0))[1]
 

@@ -177,3 +177,20 @@ def test_recovery_loses_no_frame_to_a_damaged_summary(number, saved):
     items = list(Recovery(io.BytesIO(b"".join(pieces)).read, None))
     assert [item for item in items if item and isinstance(item, bytes)] == saved
     assert sum(isinstance(item, str) for item in items) == 1
+
+
+@pytest.mark.parametrize(
+    "line, clock",
+    [
+        (b"2026-03-01 8:20 PM", 202000),
+        (b"2026-03-01 12:20:07am x", 2007),
+        (b"01/Mar/2026 12:20:07,250 PM\r", 122007),
+        (b"2026-03-01 08:20:07 pm-server", 82007),
+        (b"2026-03-01 20:20:07 PM", 202007),
+        (b"Mar  1 08:20:07 pm sshd", 82007),
+    ],
+)
+def test_the_half_of_the_day(line, clock):
+    for text in line, line + b"\n" + line + b"\n" * 40:
+        assert _core.Workspace().survey(text)[-1] == stamp_of(line)
+    assert stamp_of(line) % 10**6 == clock

@@ -4,6 +4,8 @@
 
 #include "search.h"
 
+#include "common/text.h"
+
 /* The hot loops, for one instruction set. All give the same results. */
 typedef struct {
     /* The first hit, or `end`. */
@@ -23,11 +25,6 @@ ALWAYS_INLINE bool is_doubtful(const Needle *needle, uint8_t byte)
     return byte ? byte >= 0x80 && needle->doubts_non_ascii : needle->doubts_zero;
 }
 
-ALWAYS_INLINE bool is_digit(uint8_t byte)
-{
-    return (uint8_t)(byte - '0') < 10;
-}
-
 /* No byte further than this before the colon after its hour bears on a timestamp. */
 enum { STAMP_REACH = 16 };
 
@@ -35,5 +32,8 @@ enum { STAMP_REACH = 16 };
  * `first` becomes the timestamp's first byte. */
 Time read_minute(const uint8_t *start, const uint8_t *colon, const uint8_t *end,
                  const uint8_t **first);
+
+/* The time as the two letters at `word` make it, if they are AM or PM. The second is an M. */
+Time by_half_of_day(Time time, const uint8_t *word, const uint8_t *end);
 
 #endif

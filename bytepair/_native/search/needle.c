@@ -3,11 +3,6 @@
 
 enum { CASE_BIT = 0x20 };
 
-static bool is_letter(uint8_t byte)
-{
-    return (uint8_t)((byte | CASE_BIT) - 'a') < 26;
-}
-
 Status make_needle(Needle *needle, const uint8_t *text, size_t size, bool folds_case,
                    bool doubts_zero, bool doubts_non_ascii)
 {

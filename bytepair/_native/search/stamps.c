@@ -112,3 +112,14 @@ Time read_minute(const uint8_t *start, const uint8_t *colon, const uint8_t *end,
     uint32_t within_year = ((date.month * 100 + date.day) * 100 + hour.value) * 100 + minute;
     return date.year * ONE_YEAR + (Time)within_year * 100;
 }
+
+Time by_half_of_day(Time time, const uint8_t *word, const uint8_t *end)
+{
+    enum { ONE_HOUR = 10000 };
+    unsigned hour = (unsigned)(time / ONE_HOUR % 100), letter = *word | 0x20u;
+    bool goes_on = end - word > 2 && (is_alphanumeric(word[2]) || is_one_of(word[2], "-._"));
+    /* After syslog's clock comes the name of a host. */
+    if (time < ONE_YEAR || goes_on || hour < 1 || hour > 12 || (letter != 'a' && letter != 'p'))
+        return time;
+    return time - (Time)hour * ONE_HOUR + (Time)(hour % 12 + (letter == 'p' ? 12 : 0)) * ONE_HOUR;
+}

@@ -15,12 +15,26 @@ typedef struct {
     unsigned colon_place;
 } StampFinder;
 
+/* The time, with its seconds and any AM or PM. */
 KERNEL_INLINE Time with_seconds(const StampFinder *finder, const uint8_t *colon)
 {
-    if (finder->end - colon < 6 || colon[3] != ':' || !is_digit(colon[4]) || !is_digit(colon[5]))
-        return finder->minute;
-    unsigned seconds = 10u * (colon[4] - '0') + (colon[5] - '0');
-    return finder->minute + (seconds <= 60 ? seconds : 0);
+    enum { MILLISECONDS_SIZE = 4 };
+    const uint8_t *after = colon + 3, *end = finder->end;
+    Time time = finder->minute;
+    if (end - after >= 3 && *after == ':' && is_digit(after[1]) && is_digit(after[2])) {
+        unsigned seconds = 10u * (after[1] - '0') + (after[2] - '0');
+        if (seconds > 60)
+            return time;
+        time += seconds;
+        after += 3;
+        if (end - after > MILLISECONDS_SIZE && (*after == '.' || *after == ','))
+            after += is_digit(after[1]) & is_digit(after[2]) & is_digit(after[3])
+                         ? MILLISECONDS_SIZE
+                         : 0;
+    }
+    after += after < end && *after == ' ';
+    return UNLIKELY(end - after >= 2 && (after[1] | 0x20) == 'm') ? by_half_of_day(time, after, end)
+                                                                  : time;
 }
 
 KERNEL_INLINE Time time_at(StampFinder *finder, const uint8_t *colon)
