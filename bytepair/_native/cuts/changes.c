@@ -28,24 +28,32 @@ static void hash_grams(const uint8_t *in, uint32_t hashes[SAMPLED])
         hashes[at] = hash_bits(load64(forms + at), 32);
 }
 
+static size_t sampled_place(uint32_t step)
+{
+    return (size_t)step * STEP + step * GOLDEN_32 % (STEP - SAMPLED - GRAM);
+}
+
 /* Sets crossing[s] to the number of short links across the start of step s. */
 static Status count_near_links(const uint8_t *in, uint32_t steps, int32_t *crossing)
 {
-    enum { STEP_MASK = UINT16_MAX }; /* the rest of a slot is more of the hash */
+    enum { FETCHED_AHEAD = 4 };
+    /* A slot has 16 bits of the hash, and then the step after its last use. */
     uint32_t *latest = NEW_ZEROS(uint32_t, 1 << GRAM_BITS);
     REQUIRE(latest, NO_MEMORY);
     for (uint32_t step = 0; step < steps; step++) {
-        uint32_t hashes[SAMPLED], links = 0;
-        hash_grams(in + (size_t)step * STEP + step * GOLDEN_32 % (STEP - SAMPLED - GRAM), hashes);
+        for (size_t at = 0; at < SAMPLED + GRAM + CACHE_LINE; at += CACHE_LINE)
+            prefetch_for_reading((uintptr_t)in + sampled_place(step + FETCHED_AHEAD) + at);
+        uint32_t hashes[SAMPLED], spans[SAMPLED], links = 0;
+        hash_grams(in + sampled_place(step), hashes);
         for (size_t i = 0; i < SAMPLED; i++) {
             uint32_t *slot = &latest[hashes[i] >> (32 - GRAM_BITS)];
-            uint32_t now = hashes[i] << 16 | (step + 1), span = now - *slot;
-            bool is_link = span - 1 < REACH && (*slot & STEP_MASK);
-            /* With no branch, and so that no sum waits for the one before. */
-            crossing[step + 1 - (is_link ? span : MIN(i, step))] += is_link;
-            links += is_link;
+            uint32_t now = hashes[i] << 16 | (step + 1);
+            spans[links] = now - *slot;
+            links += (now - *slot - 1 < REACH) & (*slot != 0);
             *slot = now;
         }
+        for (size_t i = 0; i < links; i++)
+            crossing[step + 1 - spans[i]]++;
         crossing[step + 1] -= (int32_t)links;
     }
     for (uint32_t step = 1; step <= steps; step++)

@@ -96,7 +96,7 @@ Status judge_fields(Workspace *workspace, unsigned level, uint8_t delimiter, con
                     size_t size, size_t shaped_size, bool *is_sure)
 {
     enum { MIN_SAMPLE_SIZE = 64 << 10, BYTES_PER_SAMPLED = 64 };
-    enum { STRETCHES = 4, MIN_STRETCH = 1 << 20, BYTES_PER_REPEATED = 8 };
+    enum { STRETCHES = 8, MIN_STRETCH = 512 << 10, BYTES_PER_REPEATED = 8 };
     const ShapesEffort *effort = &levels[level].shapes;
     size_t sample_size = MIN_SAMPLE_SIZE + size / BYTES_PER_SAMPLED, repeated;
     *is_sure = false;

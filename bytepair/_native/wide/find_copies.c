@@ -29,7 +29,7 @@ typedef struct {
 /* The shortest match that saves bits, going by what a sample of the bytes costs. */
 static unsigned min_length_for(const uint8_t *text, size_t size)
 {
-    enum { SAMPLE = 1024, COPY_COST = 24 * ONE_BIT, SHORTEST = 4, LONGEST = 32 };
+    enum { SAMPLE = 1024, COPY_COST = 32 * ONE_BIT, SHORTEST = 4, LONGEST = 32 };
     uint32_t counts[256] = {0}, total = (uint32_t)MIN(size, SAMPLE);
     for (uint64_t i = 0; i < total; i++)
         counts[text[size * i / total]]++;
