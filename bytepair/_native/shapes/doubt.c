@@ -96,7 +96,12 @@ Status judge_fields(Workspace *workspace, unsigned level, uint8_t delimiter, con
                     size_t size, size_t shaped_size, bool *is_sure)
 {
     enum { MIN_SAMPLE_SIZE = 64 << 10, BYTES_PER_SAMPLED = 64 };
-    enum { STRETCHES = 8, MIN_STRETCH = 512 << 10, BYTES_PER_REPEATED = 8 };
+    enum {
+        STRETCHES = 4,
+        MIN_STRETCH = 1 << 20,
+        QUICK_STRETCH = 512 << 10,
+        BYTES_PER_REPEATED = 8
+    };
     const ShapesEffort *effort = &levels[level].shapes;
     size_t sample_size = MIN_SAMPLE_SIZE + size / BYTES_PER_SAMPLED, repeated;
     *is_sure = false;
@@ -111,8 +116,8 @@ Status judge_fields(Workspace *workspace, unsigned level, uint8_t delimiter, con
         return OK;
     /* COPYs alone show what a long stretch repeats, and the sample what rules add to that. Only all
      * of the chunk shows what its far repeats are worth. */
-    size_t stretch =
-        repeated > size / BYTES_PER_REPEATED ? size : MAX(size / STRETCHES, MIN(size, MIN_STRETCH));
+    size_t stretch = level == ONE_PASS_LEVEL ? QUICK_STRETCH : MAX(size / STRETCHES, MIN_STRETCH);
+    stretch = repeated > size / BYTES_PER_REPEATED ? size : MIN(size, stretch);
     TRY(wide_size(workspace, COPIES_LEVEL, in + (size - stretch) / 2, stretch, &copied_stretch));
     TRY(wide_size(workspace, MIN(level, LAST_ROUNDS_LEVEL), sample, sample_size,
                   &sample_with_rules));

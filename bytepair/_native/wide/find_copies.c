@@ -29,14 +29,16 @@ typedef struct {
 /* The shortest match that saves bits, going by what a sample of the bytes costs. */
 static unsigned min_length_for(const uint8_t *text, size_t size)
 {
-    enum { SAMPLE = 1024, COPY_COST = 32 * ONE_BIT, SHORTEST = 4, LONGEST = 32 };
+    enum { SAMPLE = 1024, SHORTEST = 4, LONGEST = 32 };
+    enum { COPY_BITS = 24, LONG_TEXT = 1 << 20, COPY_BITS_IN_LONG_TEXT = 32 }; /* gaps grow */
+    int64_t copy_cost = (size < LONG_TEXT ? COPY_BITS : COPY_BITS_IN_LONG_TEXT) * ONE_BIT;
     uint32_t counts[256] = {0}, total = (uint32_t)MIN(size, SAMPLE);
     for (uint64_t i = 0; i < total; i++)
         counts[text[size * i / total]]++;
     int64_t cost = 0;
     for (unsigned byte = 0; byte < 256; byte++)
         cost += counts[byte] * MAX(log2_cost(total) - log2_cost(MAX(counts[byte], 1)), ONE_BIT);
-    return (unsigned)MIN(MAX((int64_t)COPY_COST * total / cost, SHORTEST), LONGEST);
+    return (unsigned)MIN(MAX(copy_cost * total / cost, SHORTEST), LONGEST);
 }
 
 ALWAYS_INLINE uint64_t bits_below(size_t at)
