@@ -113,8 +113,7 @@ static Status try_plainly(Workspace *workspace, unsigned level, const uint8_t *i
     return status == NO_ROOM ? OK : status;
 }
 
-/* A plain frame is faster to read, so it replaces the shaped body unless that is clearly smaller.
- */
+/* A plain frame is faster to read, so it replaces the shaped body unless that is smaller. */
 static Status doubt_shape(Workspace *workspace, unsigned level, const uint8_t *in, size_t size,
                           Sink room, Sink *shaped, unsigned *kind)
 {

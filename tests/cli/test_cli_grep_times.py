@@ -158,6 +158,7 @@ def test_a_bad_bound_is_a_usage_error(words, message):
 
 
 def test_a_file_with_no_timestamp_is_an_error_unless_it_is_empty():
+    need("grep")
     untimed = LOG.replace(b":", b"h")
     for name, data in {
         "a": summarised([untimed]),

@@ -107,7 +107,7 @@ class Grep(Command, names="grep"):
 
     $ bytepair grep -in timeout app.log *.bpe
     $ bytepair grep -rl --include='*.log' 'disk full' logs
-    $ bytepair grep --since '2026-03-01 08:20' --until '2026-03-01 08:25' '' app.log.bpe
+    $ bytepair grep --since '2026-03-01 08:20' --until '2026-03-01 08:25' '' a.bpe
     """
 
     # typer does not know grep's own options, so commands/grep/request.py parses these rows.

@@ -80,8 +80,7 @@ static bool is_valley(const int32_t *crossing, uint32_t steps, uint32_t step)
            100 * MIN(before, after) > LOWER_SIDE_PERCENT * crossing[step];
 }
 
-/* The place near a valley where the grams of the text before give way to those of the text after.
- */
+/* The place near a valley where the grams of the text before give way to those after. */
 static Status find_border(const uint8_t *in, size_t valley, uint32_t *border)
 {
     enum { DOUBT = 3 * STEP, LEARNED = 4 * STEP, BITS = 17, BEFORE = 1, AFTER = 2 };

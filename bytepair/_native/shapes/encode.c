@@ -1,8 +1,7 @@
 /* Shapes a chunk, as fields or as binary data, and checks the result. */
 #include "encoder.h"
 
-/* Some delimited logs have several kinds of line, and do better if they are not taken for tables.
- */
+/* Some delimited logs have several kinds of line, and do better if not taken for tables. */
 static Status choose_delimiter(Workspace *workspace, const uint8_t *in, size_t size,
                                uint8_t *delimiter)
 {

@@ -90,8 +90,7 @@ typedef struct {
      * them all entries of a dictionary. values[-1] is 0. */
     uint64_t *values, step;
     NumberForm form;
-    /* A dictionary's entries count from 1, and each has the place in the column of its first use.
-     */
+    /* A dictionary's entries count from 1, and each has the place of its first use. */
     uint32_t entry_count, *first_uses;
     bool is_varied; /* it has many values, so only a long sample shows its worth as a parent */
 } Column;

@@ -29,8 +29,7 @@ static bool has_even_lines(const uint8_t *in, size_t size)
     return even >= PLACES / 2;
 }
 
-/* The first long run of lines from `*at` on, which moves past it. Its stride is 0 if there is none.
- */
+/* The first long run of lines from `*at` on, which moves past it. With none, the stride is 0. */
 static Array next_run(const uint8_t *in, size_t size, size_t *at)
 {
     while (*at < size) {
@@ -45,8 +44,7 @@ static Array next_run(const uint8_t *in, size_t size, size_t *at)
     return (Array){0};
 }
 
-/* Numbers that happen to keep their width for a while are better as fields, and so make no trial.
- */
+/* Numbers that happen to keep their width for a while are better as fields, and get no trial. */
 static bool is_mostly_runs(const uint8_t *in, size_t size)
 {
     enum { PERCENT = 60 };

@@ -1,7 +1,6 @@
 /* Stage 5, for a column that was read as numbers: it stays so, unless a dictionary is cheaper. */
 
-/* Dividing by a step exactly, with no division: a multiple times the odd part's inverse is small.
- */
+/* Dividing exactly, with no division: a multiple times the odd part's inverse is small. */
 typedef struct {
     uint64_t inverse, largest_quotient;
     unsigned shift;
@@ -181,8 +180,7 @@ STEP void leave_misfits_in_rows(Shaper *shaper, Column *column)
 /* A column with more values than this is varied. */
 enum { FEW_VALUES = 16 };
 
-/* Makes the column one of numbers or of entries, and plans it. `spare` has arrays for any column.
- */
+/* Makes the column one of numbers or of entries, and plans it. `spare` can hold any column. */
 STEP Status choose_coding(Shaper *shaper, Planner *planner, Column *column, const Column *spare,
                           Plan *plan)
 {

@@ -203,8 +203,7 @@ STEP uint64_t median_delta(const Planner *planner, const uint64_t *origins)
     return (uint64_t)median;
 }
 
-/* A sampled value's symbol is counted under one of four outcomes, by which guesses would be right.
- */
+/* A sampled value's symbol is counted under one of four outcomes: which guesses would be right. */
 enum { LIKE_PREVIOUS = 1, LIKE_GUESS = 2, OUTCOMES = 4 };
 typedef uint32_t Histogram[SYMBOLS][OUTCOMES];
 
