@@ -84,7 +84,7 @@ const Level levels[] = {
            .shapes = {&careful, .sure_percent_of_sample = 55, .sure_percent_of_stretch = 98,
                       .parts = {.level = 7, .rivals = {5}, .trial_level = 5,
                                 .pattern_percent = 18, .symbols_per_sampled = 16},
-                      .binary_parts = BINARY_PARTS(7),
+                      .binary_parts = BINARY_PARTS(7), .long_part_share = 6,
                       .polish = {.least_promise = 110, .respellings = 2, .gain_percent = 10},
                       .tries_lines_in_tables = true, .max_stride = 32}},
     [8] = {16 * MIB, 40,

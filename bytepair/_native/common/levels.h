@@ -84,7 +84,8 @@ typedef struct {
 typedef struct {
     const FieldsEffort *fields;
     PartsEffort parts, binary_parts;
-    PolishEffort polish; /* of a wide part, in place of that of a whole frame */
+    PolishEffort polish;      /* of a wide part, in place of that of a whole frame */
+    unsigned long_part_share; /* likewise, unless it is 0. Fewer rounds save much on a long part. */
     /* A chunk is not coded plain as well if its shaped body is under the first share of a plain
      * one, as judged by a sample, or else under the second, as judged by a long stretch. */
     unsigned sure_percent_of_sample, sure_percent_of_stretch;

@@ -27,10 +27,9 @@ KERNEL_INLINE Time with_seconds(const StampFinder *finder, const uint8_t *colon)
             return time;
         time += seconds;
         after += 3;
-        if (end - after > MILLISECONDS_SIZE && (*after == '.' || *after == ','))
-            after += is_digit(after[1]) & is_digit(after[2]) & is_digit(after[3])
-                         ? MILLISECONDS_SIZE
-                         : 0;
+        if (end - after > MILLISECONDS_SIZE && (*after == '.' || *after == ',') &&
+            is_digit(after[1]) && is_digit(after[2]) && is_digit(after[3]))
+            after += MILLISECONDS_SIZE;
     }
     after += after < end && *after == ' ';
     return UNLIKELY(end - after >= 2 && (after[1] | 0x20) == 'm') ? by_half_of_day(time, after, end)

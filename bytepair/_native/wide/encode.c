@@ -127,6 +127,9 @@ static Status encode_body(Workspace *workspace, unsigned level, bool is_part, co
     REQUIRE(kinds, NO_MEMORY);
     Status status = find_noise(in, size, kinds);
     WideEffort effort = levels[level].wide;
+    enum { LONG_PART = 1 << 20 };
+    if (is_part && size >= LONG_PART && levels[level].shapes.long_part_share)
+        effort.share = levels[level].shapes.long_part_share;
     if (is_part)
         effort.polish = levels[level].shapes.polish;
     if (status == OK)
