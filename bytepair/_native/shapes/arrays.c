@@ -182,7 +182,10 @@ Status try_array(Workspace *workspace, unsigned level, const uint8_t *in, Array 
                        : is_long     ? LONG_ARRAY_PERCENT
                                      : SHORT_ARRAY_PERCENT;
     size_t layout_size = RUN_BYTES + stride / 4;
-    if ((split_size + layout_size) * 100 < plain_size * percent) {
+    /* Noise is read far faster as it is. */
+    enum { NOISE_PERCENT = 98 };
+    bool is_noise = stride == 1 && split_size * 100 > rows * NOISE_PERCENT;
+    if (!is_noise && (split_size + layout_size) * 100 < plain_size * percent) {
         arrays->items[arrays->count++] = array;
         arrays->split_size += split_size * all_rows / rows;
         arrays->plain_size += plain_size * all_rows / rows;
