@@ -62,6 +62,16 @@ class BytepairFile(Unpicklable, io.BufferedIOBase):
     `mode` is "r", "w", "x" or "a", with or without "b". `file`, `level`, `threads`, `chunk_size`,
     `vocabulary`, `shapes` and `compresslevel` are as for open(). After an error, every call raises
     it again; but a reader whose data is not at fault can seek and go on.
+
+    Threads may share it, and their calls take turns. With `threads` above 1 a reader decodes ahead,
+    so it may meet a cut end early, but it never keeps a frame back while it waits for a pipe. A
+    source that can neither seek nor be polled is read one frame at a time. A forked child cannot
+    use the file, and closing it there leaves the parent's stream alone.
+
+    An exception from a signal handler, as at Ctrl-C, leaves no lock held. The interrupted write is
+    in the stream whole or not at all, and if the writer has failed, close() raises the exception
+    again. An interrupted read may have lost bytes, so later reads may raise OSError until seek().
+    A handler that itself uses a writer in the middle of a frame gets RuntimeError.
     """
 
     _reader: "io.BufferedReader[Cursor] | None" = None
@@ -325,7 +335,11 @@ def open(
     `threads`, up to 256, work on frames side by side, and do not change the output. `vocabulary` is
     a trained Vocabulary; a file that was written with one needs it to be read.
 
-    `encoding`, `errors` and `newline` are as for io.TextIOWrapper, and only for text modes.
+    `encoding`, `errors` and `newline` are as for io.TextIOWrapper, and only for text modes. Mode
+    "at" writes a byte order mark only at the start of the original.
+
+    Appending checks the end of a file object only if that can be read, or comes from Python's
+    open(), or wraps such a file.
     """
     settings = checked_settings(level, threads, chunk_size, vocabulary, shapes, compresslevel)
     if mode not in get_args(TextMode):

@@ -19,7 +19,8 @@ _TAR_NAME, _TAR_SUFFIX = "bpetar", f".tar{SUFFIX}"
 def register() -> None:
     """Teach the .bpe suffix to shutil and, where they are installed, fsspec, smart_open and joblib.
 
-    It holds for this process. A second call is harmless.
+    It holds for this process. A second call is harmless, and importing bytepair registers nothing.
+    A `bytepair::` URL that ends in .bpe is not decompressed twice.
     """
     for teach in _teach_shutil, _teach_fsspec, _teach_smart_open, _teach_joblib:
         with suppress(ModuleNotFoundError):

@@ -48,6 +48,22 @@ class BytepairFileSystem(CopyingFileSystem, ListingFileSystem):
     The target is `fs`, or else is made from `target_protocol` and `target_options`. `fo`, in which
     fsspec passes the path, is ignored. `level`, `threads`, `chunk_size`, `vocabulary` and `shapes`
     are as for bytepair.open(), and other `options` are fsspec's.
+
+    info(), size() and du() give the original's size, or the stored size of a file such as _SUCCESS,
+    which is not bytepair data and is not named so. A detailed listing opens only .bpe names, and
+    gives the stored size of the others. For a cut or unreadable file, info() raises, a listing
+    gives None if it is named .bpe, and du() counts the stored size.
+
+    get(), put(), copy() and mv() raise shutil.SameFileError, before they write, if an output is an
+    input or is that of two inputs. A local output is renamed into place once it is whole, and is no
+    more open than its input or the file that it replaces. One that is read-only or is a live log
+    raises OSError. For another store, put() compresses to a temporary file and uploads that. A
+    recursive get() copies a file such as _SUCCESS as it is.
+
+    A transaction holds back put() and written files until it commits. On the disk and in memory://
+    it refuses mode "ab", which it could not undo. In that mode tell() counts from the original's
+    size at opening, for which it reads the end of every stream; or from zero, if another appender
+    was in the middle of a stream.
     """
 
     protocol = "bytepair"

@@ -40,6 +40,13 @@ class Tokenizer:
     """An immutable byte-level tokenizer: it splits text into words, and merges each word's bytes.
 
     Make one with train() or load(). Threads may share it, and it pickles.
+
+    In bytes that are not UTF-8, each stray byte splits as a punctuation mark does. A lone surrogate
+    in a str is encoded as U+FFFD, and a pair as its character, as in tiktoken. With NFC, an added
+    token that is `normalized` is sought in the normal text, and the others before that.
+
+    A file that is refused, an id or a byte with no token, and input past a limit each raise an
+    error that is both a BytepairError and a ValueError.
     """
 
     _model: Model
@@ -65,6 +72,9 @@ class Tokenizer:
 
         Each of `texts` is a str, bytes, or the pathlib.Path of a file of any size. `split` is
         "gpt4o", "gpt4" or "gpt2", `special` lists the special tokens, and `threads` count words.
+
+        No word spans two texts or a special token, and one of over 64 KiB is counted in pieces. Of
+        equally frequent pairs, it takes the one with the lowest left id, and then right id.
 
         If the pairs run out, the tokenizer is smaller. If the distinct words pass their limit, the
         rarest are forgotten, with a RuntimeWarning.
@@ -114,7 +124,10 @@ class Tokenizer:
         return self
 
     def save(self, path: FilePath) -> None:
-        """Write a tokenizer.json to `path`. One that was loaded is written as it was."""
+        """Write a tokenizer.json to `path`. One that was loaded is written as it was.
+
+        The file is private if this was trained on, or loaded from, one that not everyone may read.
+        """
         save_file(path, self._json(), self._is_private)
 
     def encode(self, text: str | Buffer, *, special: bool = False) -> list[int]:
@@ -160,7 +173,11 @@ class Tokenizer:
             raise UnusableInputError(*cause.args) from None
 
     def _pieces(self, reads: Iterable[bytes], special: bool) -> Iterator[tuple[bytes, int]]:
-        """A long text, as arguments for _encode() or _count(). How it was read changes no id."""
+        """A long text, as arguments for _encode() or _count(). How it was read changes no id.
+
+        It needs a break between words every 64 MiB. If a normalized added token holds K, ; or `, or
+        anything but ASCII, the text must be normal around the break, for the longest one's length.
+        """
         options = _options(special)
         for piece in whole_pieces(self._loaded, reads, MAX_CHUNK_SIZE):
             if piece is None:

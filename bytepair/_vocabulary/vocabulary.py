@@ -25,6 +25,12 @@ class Vocabulary:
     """An immutable table of tokens. Ids 0 to 255 are the bytes, and each later one joins two.
 
     Make one with train(), load() or from_bytes(). Threads may share it, and it pickles.
+
+    Too few samples, input past a limit and an id with no token each raise an error that is both a
+    BytepairError and a ValueError.
+
+    Tokens are pieces of the samples. So save() and export() keep the access of a file that they
+    replace, and write a private file if this was loaded from one that not everyone may read.
     """
 
     _file: bytes

@@ -120,7 +120,7 @@ class Grep(Command, names="grep"):
 class Tail(Command, names="tail"):
     """Print the last lines of files, even while they are being written.
 
-    It reads bytepair, gzip, zstd, xz, bzip2 and plain data.
+    It reads bytepair, gzip, zstd, xz, bzip2 and plain data. A first argument -N means -n N.
 
     $ bytepair tail -n 100 app.log.bpe
     $ bytepair tail -F app.log.bpe web.log
@@ -153,6 +153,10 @@ class Bench(Command, names="bench"):
 
     With no FILE it uses source code from Python's standard library, and a made-up log and table.
 
+    It works in memory, with checksums, and reports the best of up to 30 runs. A file over 16 MiB is
+    measured on four evenly spaced pieces of 4 MiB, and a pipe on its first 16 MiB. gzip, xz and
+    bzip2 are Python's own modules, on one thread.
+
     $ bytepair bench
     $ bytepair bench --levels 2,7-9 --plot plot.png data.csv
     $ bytepair bench --records urls.txt
@@ -169,11 +173,16 @@ class Bench(Command, names="bench"):
     )
     threads: int = Option("-T --threads N", "For every codec. The default is 1.", 1, parse=int)
     as_json = _JSON
-    plot: str | None = Option("--plot FILE", "Draw ratio against speed. Needs matplotlib.")
+    plot: str | None = Option(
+        "--plot FILE", "Draw ratio against speed, as .png, .svg or .pdf. Needs matplotlib."
+    )
 
 
 class Explain(Command, names="explain"):
     """Show byte pair encoding at work, step by step.
+
+    The text may have up to 160 bytes. Of equally frequent pairs it takes the one with the fewest
+    levels of pairs inside it, and then the leftmost.
 
     $ bytepair explain aaabdaaabac
     """
@@ -187,6 +196,9 @@ class Train(Command, names="train"):
 
     A SAMPLE is a file or a folder. Keep a vocabulary safe: what is compressed with it cannot be
     read without it.
+
+    Samples may be compressed, though not with a vocabulary. If a file in a folder cannot be used,
+    it trains on the others and exits 1. A line ends with LF, CR LF or CR.
 
     $ bytepair train --lines old.log -o logs.bpv
     $ bytepair train texts --split gpt4 --special '<|end|>' --size 32768 -o t.json

@@ -97,7 +97,8 @@ class Job(Command):
     file_format: str = Option(
         "--format bpe|1994",
         "1994 is the format of Gage's program. It has no magic number, so it is never"
-        " guessed, and no checksum, so damage can go unnoticed.",
+        " guessed, and no checksum, so damage can go unnoticed. It ignores a BYTEPAIR_LEVEL"
+        " above 3.",
         default="bpe",
         for_tar=True,
     )
