@@ -8,6 +8,7 @@ import signal
 
 import pytest
 import zstandard
+from manual import code
 from processes import (
     MIB,
     PACKED,
@@ -22,7 +23,7 @@ from processes import (
     temporary_file,
     tree,
 )
-from support import LOG, PROSE, ROOT, noise, run
+from support import LOG, PROSE, noise, run
 from systems import IS_WINDOWS, native, on_linux, on_posix
 
 from bytepair import Vocabulary, compress, decompress
@@ -229,10 +230,9 @@ def test_the_copy_of_a_private_folder_is_private(operand):
 
 @on_posix("modes")
 def test_the_documented_way_to_compress_a_file_again_fails_on_a_cut_one():
-    page = (ROOT / "docs/versions.md").read_text(encoding="utf-8")
-    script = "set +o pipefail; " + page.split("```sh\n")[1].split("```")[0]
-    put("old.log.bpe", compress(LOG, chunk_size=999)[:-999])
-    assert shell(script).returncode == 1 and os.listdir() == ["old.log.bpe"]
+    script = code("platforms.md#versions", "sh")
+    put("old.log.bpe", cut := compress(LOG, chunk_size=999)[:-999])
+    assert shell(script).returncode == 1 and folder() == {"old.log.bpe": cut}
     put("old.log.bpe", compress(LOG), 0o600)
     succeeds(shell(script))
-    assert get("new.log.bpe") == compress(LOG, 7) and mode("new.log.bpe") == 0o600
+    assert folder() == {"old.log.bpe": compress(LOG, 7)} and mode("old.log.bpe") == 0o600

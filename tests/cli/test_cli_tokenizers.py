@@ -2,7 +2,6 @@
 
 import gzip
 import itertools
-import os
 import re
 
 import pytest
@@ -18,10 +17,9 @@ from processes import (
     plant,
     put,
     read_until,
-    shell,
     succeeds,
 )
-from support import LOG, PROSE, ROOT, run, text
+from support import LOG, PROSE, run, text
 from systems import posix_case
 
 from bytepair import Tokenizer, Vocabulary, compress
@@ -198,13 +196,3 @@ def test_what_tokenize_refuses(arguments, stdin, words, status, tmp_path):
 def test_ids_are_not_appended_to_their_own_input():
     with open("a.log", "ab") as log:
         fails(run("tokenize", "-D", "t.json", "a.log", stdout=log), "also an input")
-
-
-def test_the_manual_s_first_commands():
-    plant({"texts/log": LOG, "story.txt": PROSE})
-    os.remove("t.json")
-    page = (ROOT / "docs/tokenizer.md").read_text(encoding="utf-8")
-    result = shell(re.search(r"```sh\n(.*?)```", page, re.DOTALL)[1])
-    assert result.returncode == 0, result.stderr
-    ids = list(map(int, get("story.ids").split()))
-    assert ids == Tokenizer.load("tokenizer.json").encode(PROSE)

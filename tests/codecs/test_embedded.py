@@ -3,7 +3,6 @@
 import ctypes
 import os
 import random
-import re
 import struct
 import subprocess
 from contextlib import suppress
@@ -11,8 +10,9 @@ from pathlib import Path
 from zlib import crc32
 
 import pytest
+from manual import code
 from processes import need
-from support import PROSE, ROOT, SAMPLES, forge_stream, noise, split_stream, text
+from support import PROSE, SAMPLES, forge_stream, noise, split_stream, text
 from systems import on_posix
 
 import bytepair
@@ -325,10 +325,7 @@ def test_a_vocabulary_or_a_newer_version_is_a_distinct_error(embedded):
 
 @on_posix("the example is built with cc")
 def test_the_documented_example(tmp_path):
-    (source,) = re.findall(
-        r"```c\n(.*?)```", (ROOT / "docs" / "embedded.md").read_text(encoding="utf-8"), re.S
-    )
-    (tmp_path / "example.c").write_text(source)
+    (tmp_path / "example.c").write_text(code("embedded.md#example", "c"))
     subprocess.run([*CC, "-o", "example", "example.c", SOURCE], cwd=tmp_path, check=True)
     packed = bytepair.compress(PROSE, 3, chunk_size=16384)
     whole = subprocess.run([tmp_path / "example"], input=packed, capture_output=True)

@@ -15,6 +15,7 @@ import pytest
 from forge_bits import flip_bit
 from forgeries import forgeries
 from hypothesis import given, settings
+from manual import code
 from processes import PATIENCE, Terminal, get, limit, limits_memory, need, put
 from standalone import (
     DAMAGED,
@@ -26,7 +27,7 @@ from standalone import (
     TOO_NEW,
     TRUNCATED,
 )
-from support import BIN, PROSE, ROOT, SAMPLES, TESTDATA, forge_stream, noise, split_stream, text
+from support import BIN, PROSE, SAMPLES, TESTDATA, forge_stream, noise, split_stream, text
 from systems import CLOSED_PIPE_STATUS, IS_WINDOWS, on_linux, on_posix, on_windows
 from verdicts import cuts_and_flips
 
@@ -134,13 +135,13 @@ def test_reads_that_are_short_or_fail(library):
 @on_posix("the example is built with cc")
 def test_the_example_in_the_docs(built, tmp_path):
     need("cc")
-    (example,) = re.findall(
-        r"```c\n(.*?)```", (ROOT / "docs/standalone.md").read_text(encoding="utf-8"), re.S
-    )
+    example = code("standalone.md#the-library", "c")
     assert example.count("\n") <= 22
-    put(source := tmp_path / "example.c", example.encode())
-    flags = ["-Wall", "-Wextra", "-Werror", f"-I{SOURCE}", "-o", program := tmp_path / "example"]
-    subprocess.run(["cc", source, built / "libbpe.a", *flags], check=True)
+    put(tmp_path / "example.c", example.encode())
+    line = code("standalone.md#the-library", "sh").replace("-Ibytepair/standalone", "")
+    words = [word.replace("bytepair/standalone", str(built)) for word in line.split()]
+    subprocess.run([*words, f"-I{SOURCE}", "-Wall", "-Wextra", "-Werror"], cwd=tmp_path, check=True)
+    program = tmp_path / "example"
     assert subprocess.check_output([program], input=PACKED) == PROSE
     cut = subprocess.run([program], input=PACKED[:-1], capture_output=True)
     assert cut.returncode == 1 and b"ends inside a stream" in cut.stderr

@@ -2,17 +2,17 @@
 
 import re
 
+import manual
 import pytest
 from support import ROOT
 
-PAGES = [ROOT / "README.md", ROOT / "CONTRIBUTING.md", *sorted((ROOT / "docs").glob("*.md"))]
+PAGES = [*manual.PAGES, ROOT / "CHANGELOG.md", ROOT / "CONTRIBUTING.md"]
 LINK = re.compile(r"\]\(([\w./-]*\.md)?(?:#([^)]*))?\)")
 
 
 def anchors(page):
-    """As GitHub makes them."""
     headings = re.findall(r"^#+ (.*)", page.read_text(encoding="utf-8"), re.MULTILINE)
-    return {re.sub(r"[^\w -]", "", heading).lower().replace(" ", "-") for heading in headings}
+    return set(map(manual.anchor, headings))
 
 
 def links(page):
