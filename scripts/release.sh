@@ -13,6 +13,7 @@ steps=(exhaustive sanitizers processors cortex_m installs windows msvc versions 
 check_exhaustive() {
     install_packages "${test_packages[@]}"
     pip install --quiet --disable-pip-version-check datasets # for the examples of docs/data-tools.md
+    scripts/demo.sh
     BYTEPAIR_EXHAUSTIVE=1 BYTEPAIR_MODELS=1 with_public_files scripts/test.sh -q
 }
 

@@ -5,6 +5,7 @@ import functools
 import os
 
 import pytest
+from manual import code
 from peers import (
     COMBINING,
     assert_same_ids,
@@ -16,7 +17,8 @@ from peers import (
     streamed,
     write_tiktoken,
 )
-from support import public_folder
+from processes import put, shell
+from support import PROSE, public_folder
 
 from bytepair import Tokenizer
 
@@ -125,6 +127,14 @@ def test_r50k_base_is_recognised(tmp_path):
     ranks = {gpt2.decode_bytes([rank]): rank for rank in range(50256)}
     ours = Tokenizer.load(write_tiktoken(tmp_path, ranks))
     assert_same_ids(ours, theirs, awkward_strings(5000, 9, MARKERS))
+
+
+def test_the_manual_s_download(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    put("story.txt", PROSE)
+    result = shell(code("tokenizer.md#published-models", "sh"))
+    assert result.returncode == 0, result.stderr
+    assert int(result.stdout.split()[-1]) == Tokenizer.load(download(GPT2)).count(PROSE)
 
 
 def test_another_kind_of_model_is_refused():
