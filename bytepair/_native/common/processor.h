@@ -11,7 +11,8 @@
 #endif
 
 /* Slowest first, so the best is the last that can run. AVX512_SET is AVX2_SET with a few loops
- * replaced, and needs the byte instructions of Ice Lake and Zen 4. */
+ * replaced, and needs the byte instructions of Ice Lake and Zen 4. No decoder has such a loop,
+ * since 64-byte vectors made them less than a tenth faster on Zen 4. */
 typedef enum { PORTABLE_SET, AVX2_SET, AVX512_SET, NEON_SET, INSTRUCTION_SETS } InstructionSet;
 
 static inline const char *name_of_set(InstructionSet set)

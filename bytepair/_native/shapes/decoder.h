@@ -87,7 +87,7 @@ typedef struct {
      * fields with raw bits in step 2, and gives each field its run in step 3. */
     uint64_t magnitudes[BLOCK_ROOM], changes[BLOCK_ROOM];
     uint32_t picks[BLOCK_ROOM], rests[BLOCK_ROOM], starts[BLOCK_ROOM], ends[BLOCK_ROOM];
-    uint64_t output_size, field_size_bits; /* the second is the OR of the sizes */
+    uint64_t field_bytes, tail_bytes; /* of the block's output */
 } FieldsDecoder;
 
 enum { VOTE_BITS = 13 };
@@ -103,7 +103,7 @@ typedef struct {
     Status (*decode_order0)(Order0Tables *, const uint8_t *in, size_t size, Sink);
     /* Checks a column's symbols, and adds up their raw bits and NEWs. */
     Status (*survey_symbols)(const uint8_t *, size_t count, uint64_t *raw_bits, uint32_t *news);
-    /* Lists the places of the mark from `start` on, and may write 32 past `max_count`. */
+    /* Lists the places of the mark from `start` on, and may write 68 past `max_count`. */
     size_t (*find_marks)(const FieldsDecoder *, size_t start, size_t max_count);
     Status (*write_fields)(FieldsDecoder *, Sink *);
     void (*apply_filter)(Filter, uint8_t *bytes, size_t size, Votes *);

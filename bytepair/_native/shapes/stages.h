@@ -1,6 +1,6 @@
 /* The stages of the encoder of fields, written once for every kernel over common/vector_*.h. */
 #include "automaton.h"
-#include "common/vector_lists.h"
+#include "common/set_bits.h"
 
 #define STEP NEVER_INLINE KERNEL_TARGET
 

@@ -2,11 +2,15 @@
 
 STEP size_t find_marks(const FieldsDecoder *decoder, size_t start, size_t max_count)
 {
+    const uint8_t *text = decoder->text, mark = decoder->mark;
+    const size_t size = decoder->text_size;
     uint32_t *marks = decoder->marks;
     size_t count = 0;
-    for (size_t at = start; at < decoder->text_size && count <= max_count; at += 32) {
-        uint32_t matches = matching_bytes(decoder->text + at, 0xFF, decoder->mark);
-        matches = low_bits(matches, (unsigned)MIN(decoder->text_size - at, 32));
+    for (size_t at = start; at < size && count <= max_count; at += 64) {
+        uint64_t matches = matching_bytes(text + at, 0xFF, mark) |
+                           (uint64_t)matching_bytes(text + at + 32, 0xFF, mark) << 32;
+        if (UNLIKELY(size - at < 64))
+            matches &= ~(UINT64_MAX << (size - at));
         count += append_set_bits(marks + count, (uint32_t)at, matches);
     }
     return count;
@@ -18,12 +22,12 @@ KERNEL_INLINE void count_pieces(FieldsDecoder *decoder, size_t first, size_t end
     const uint32_t *marks = decoder->marks;
     for (size_t piece = first; piece < end; piece++)
         decoder->cursors[decoder->piece_columns[piece]] += uses;
-    decoder->output_size += (uint64_t)uses * (marks[end] - marks[first] - 2 * (end - first));
+    decoder->tail_bytes += (uint64_t)uses * (marks[end] - marks[first] - 2 * (end - first));
 }
 
 KERNEL_INLINE Status list_rows(FieldsDecoder *decoder, uint32_t uses[256])
 {
-    enum { FIELDS_PER_COLUMN = 256, MIN_BLOCK = 2048 };
+    enum { FIELDS_PER_COLUMN = 512, MIN_BLOCK = 4096 };
     const size_t block = MIN(MAX(FIELDS_PER_COLUMN * decoder->column_count, MIN_BLOCK), MAX_BLOCK);
     const uint32_t *starts = decoder->template_starts;
     const uint8_t *row = decoder->next_row, *numbers = decoder->piece_columns;
@@ -63,7 +67,7 @@ STEP Status list_block(FieldsDecoder *decoder)
     uint32_t uses[256] = {0}, first_fresh = decoder->next_fresh;
     TRY(list_rows(decoder, uses));
     memset(decoder->cursors, 0, sizeof decoder->cursors);
-    decoder->output_size = decoder->field_size_bits = 0;
+    decoder->field_bytes = decoder->tail_bytes = 0;
     count_pieces(decoder, first_fresh, decoder->next_fresh, 1);
     for (size_t number = 0; number < decoder->template_count; number++)
         if (uses[number])

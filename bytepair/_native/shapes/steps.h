@@ -1,5 +1,5 @@
 /* The hot loops, written once for every kernel over the operations of common/vector_*.h. */
-#include "common/vector_lists.h"
+#include "common/set_bits.h"
 #include "decoder.h"
 
 #define STEP NEVER_INLINE KERNEL_TARGET
