@@ -43,18 +43,24 @@ static Status count_near_links(const uint8_t *in, uint32_t steps, int32_t *cross
     for (uint32_t step = 0; step < steps; step++) {
         for (size_t at = 0; at < SAMPLED + GRAM + CACHE_LINE; at += CACHE_LINE)
             prefetch_for_reading((uintptr_t)in + sampled_place(step + FETCHED_AHEAD) + at);
-        uint32_t hashes[SAMPLED], spans[SAMPLED], links = 0;
+        uint32_t hashes[SAMPLED], spans[SAMPLED];
         hash_grams(in + sampled_place(step), hashes);
         for (size_t i = 0; i < SAMPLED; i++) {
             uint32_t *slot = &latest[hashes[i] >> (32 - GRAM_BITS)];
             uint32_t now = hashes[i] << 16 | (step + 1);
-            spans[links] = now - *slot;
-            links += (now - *slot - 1 < REACH) & (*slot != 0);
+            spans[i] = (now - *slot) & -(uint32_t)(*slot != 0);
             *slot = now;
         }
-        for (size_t i = 0; i < links; i++)
-            crossing[step + 1 - spans[i]]++;
-        crossing[step + 1] -= (int32_t)links;
+        uint8_t lengths[SAMPLED]; /* in steps, or 0 for no link */
+        for (size_t i = 0; i < SAMPLED; i++)
+            lengths[i] = spans[i] <= REACH ? (uint8_t)spans[i] : 0;
+        for (uint8_t length = 1; length <= MIN(step, REACH); length++) {
+            uint8_t links = 0;
+            for (size_t i = 0; i < SAMPLED; i++)
+                links += lengths[i] == length;
+            crossing[step + 1 - length] += links;
+            crossing[step + 1] -= links;
+        }
     }
     for (uint32_t step = 1; step <= steps; step++)
         crossing[step] += crossing[step - 1];

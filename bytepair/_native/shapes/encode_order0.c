@@ -105,6 +105,15 @@ static void put_distribution(const Distribution *distribution, BitWriter *bits)
     }
 }
 
+ALWAYS_INLINE void code_symbol(Order0Encoder *encoder, const uint8_t *in, size_t at,
+                               uint32_t *state)
+{
+    size_t symbol = in[at];
+    uint32_t width = (*state + encoder->steps[symbol].bit_bias) >> 16, rank = *state >> width;
+    encoder->outputs[at] = (uint16_t)((*state ^ rank << width) << 4 | width);
+    *state = encoder->states[encoder->steps[symbol].first_state + (int32_t)rank];
+}
+
 /* The symbols are coded from the last, so that they are read from the first. Each state starts as
  * the first one of its last symbol, so only the first `with_bits` symbols have outputs. */
 ALWAYS_INLINE void code_symbols(Order0Encoder *encoder, const uint8_t *in, size_t size,
@@ -117,13 +126,17 @@ ALWAYS_INLINE void code_symbols(Order0Encoder *encoder, const uint8_t *in, size_
             state++;
         states[at % STATES_IN_TURN] = (1u << log) + state;
     }
-    for (size_t at = with_bits; at--;) {
-        uint32_t state = states[at % STATES_IN_TURN];
-        uint32_t width = (state + encoder->steps[in[at]].bit_bias) >> 16;
-        encoder->outputs[at] = (uint16_t)(low_bits(state, width) << 4 | width);
-        states[at % STATES_IN_TURN] =
-            encoder->states[encoder->steps[in[at]].first_state + (int32_t)(state >> width)];
+    size_t at = with_bits;
+    for (; at % STATES_IN_TURN; at--)
+        code_symbol(encoder, in, at - 1, &states[(at - 1) % STATES_IN_TURN]);
+    uint32_t held[STATES_IN_TURN]; /* which can stay in registers */
+    memcpy(held, states, sizeof held);
+    for (; at; at -= STATES_IN_TURN) {
+        UNROLLED
+        for (size_t turn = 0; turn < STATES_IN_TURN; turn++)
+            code_symbol(encoder, in, at - STATES_IN_TURN + turn, &held[turn]);
     }
+    memcpy(states, held, sizeof held);
 }
 
 ALWAYS_INLINE void put_outputs(Order0Encoder *encoder, size_t with_bits, BitWriter *bits)

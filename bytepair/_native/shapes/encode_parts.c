@@ -131,6 +131,18 @@ static Status try_symbols(Workspace *workspace, const PartsEffort *effort, const
     return OK;
 }
 
+/* A text of random ids has nothing to copy. */
+static Status try_text(Workspace *workspace, const PartsEffort *effort, const uint8_t *in,
+                       size_t size, Coding *order0, Coding *wide)
+{
+    enum { POOR_PERCENT = 45 };
+    TRY(try_wide(workspace, effort, true, in, size, wide));
+    if (100 * (uint64_t)wide->size > POOR_PERCENT * (uint64_t)size)
+        TRY(try_coding(workspace, ORDER0_LEVEL, in, size, order0));
+    order0->size = order0->size <= wide->size ? order0->size : size;
+    return OK;
+}
+
 static Status put_best(const uint8_t *in, size_t size, Coding order0, Coding wide, Sink *sink)
 {
     /* Order 0 is faster to read, so a wide part must be clearly smaller. */
@@ -151,7 +163,7 @@ Status put_part(Workspace *workspace, const PartsEffort *effort, Content content
     REQUIRE(buffer, NO_MEMORY);
     Coding order0 = {buffer, size}, wide = {buffer + size, size};
     Status status = content == TEXT_CONTENT
-                        ? try_wide(workspace, effort, true, in, size, &wide)
+                        ? try_text(workspace, effort, in, size, &order0, &wide)
                         : try_symbols(workspace, effort, in, size, &order0, &wide);
     if (status == OK)
         status = put_best(in, size, order0, wide, sink);

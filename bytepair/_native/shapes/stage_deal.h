@@ -30,8 +30,15 @@ STEP Status deal_by_key(const Shaper *shaper, Deal *deal)
         cursors[key] = start;
         start += size;
     }
-    for (uint32_t index = 0; index < count; index++)
-        indexes[cursors[fields[index].key & KEY_MASK]++] = index;
+    /* In one loop, each cursor's load would wait to learn where the last index went. */
+    enum { AT_ONCE = 256 };
+    for (uint32_t first = 0; first < count; first += AT_ONCE) {
+        uint32_t places[AT_ONCE], size = MIN(count - first, AT_ONCE);
+        for (size_t i = 0; i < size; i++)
+            places[i] = cursors[fields[first + i].key & KEY_MASK]++;
+        for (uint32_t i = 0; i < size; i++)
+            indexes[places[i]] = first + i;
+    }
     for (uint32_t key = 0; key < key_count; key++)
         indexes[cursors[key]++] = UINT32_MAX;
     return OK;

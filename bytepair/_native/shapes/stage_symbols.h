@@ -57,10 +57,10 @@ KERNEL_INLINE void put_raw_bits(const uint8_t *symbols, const uint64_t *folded, 
 {
     enum { MAX_PUT = 56, HALF = 32 };
     uint8_t widths[BATCH] = {0}, widest = 0;
-    for (size_t i = 0; i < count; i++) {
+    for (size_t i = 0; i < count; i++)
         widths[i] = raw_bits_of(symbols[i]);
-        widest = MAX(widest, widths[i]);
-    }
+    for (size_t i = 0; i < BATCH; i++) /* in the loop above, gcc would not use vectors */
+        widest = widest > widths[i] ? widest : widths[i];
     uint32_t places[BATCH + 4];
     size_t wide_count = 0, i = 0;
     for (uint32_t first = 0; widest && first < count; first += 32)

@@ -1,4 +1,5 @@
-/* Runs the respellings, and turns each path into tokens and rules. */
+/* Runs the respellings, and turns each path into tokens and rules. They gain about 5%, or 20% to
+ * 45% on a sorted list, and make a chunk take three to five times as long. */
 #include "respell.h"
 
 typedef struct {

@@ -7,6 +7,7 @@
 #include "grammar.h"
 
 #include "classic/classic.h"
+#include "common/set_bits.h"
 
 enum { BYTE_PAIRS = 1 << 16, MIN_CLASSIC_SAMPLE = 4096 };
 enum { AT_ONCE = 32 }; /* fetches from memory that are under way */
@@ -127,8 +128,21 @@ static size_t find_merges(const Rounds *rounds, uint32_t *merges)
     const uint32_t *sequence = rounds->sequence;
     const uint8_t *chosen = rounds->chosen;
     size_t found = 0, kept = 0;
-    UNROLLED_4
-    for (size_t at = 0; at < rounds->size; at++) {
+    size_t at = 0;
+    /* Most rounds merge at few places, and a mask passes the others with no store. */
+    for (; at + 64 <= rounds->size; at += 64) {
+        uint64_t mask = 0;
+        UNROLLED
+        for (size_t first = 0; first < 64; first += 8) {
+            uint64_t eight = 0;
+            UNROLLED
+            for (size_t i = 8; i--;)
+                eight = 2 * eight + chosen[sequence[at + first + i]];
+            mask |= eight << first;
+        }
+        found += append_set_bits(merges + found, (uint32_t)at, mask);
+    }
+    for (; at < rounds->size; at++) {
         merges[found] = (uint32_t)at;
         found += chosen[sequence[at]];
     }
@@ -304,7 +318,7 @@ Status merge_in_rounds(InstructionSet set, const uint8_t *text, size_t size, uns
         .table = NEW_ARRAY(uint32_t, BYTE_PAIRS),
         .rules = NEW_ARRAY(Pair, max_slots),
     };
-    uint32_t *merges = NEW_ARRAY(uint32_t, size);
+    uint32_t *merges = NEW_ARRAY(uint32_t, size + 4);
     Status status = NO_MEMORY;
     if (rounds.sequence && rounds.changed && rounds.pairs && rounds.counts && rounds.chosen &&
         rounds.table && rounds.rules && merges) {
