@@ -137,6 +137,7 @@ class Workspace:
     ) -> tuple[bytes, bool, bool]:
         """The lines to keep, and whether each neighbour may matter. See search/search.h."""
 
+    def has_hit(self, needle: _Needle, text: bytes, /) -> bool: ...
     def rules_out(
         self,
         needle: _Needle,

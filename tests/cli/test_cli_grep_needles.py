@@ -139,6 +139,20 @@ def test_grep_is_given_little_of_a_file_with_no_summaries(search, monkeypatch, l
     assert 0 < sum(sizes) < len(data) / 100
 
 
+@pytest.mark.parametrize(
+    "words, runs",
+    [("segfault", 0), ("-l segfault", 0), ("-c segfault", 1), ("-L segfault", 1), ("panic", 1)],
+)
+def test_grep_is_not_started_for_a_short_file_that_cannot_match(search, monkeypatch, words, runs):
+    labels, run = [], program.Program.search_pieces
+    monkeypatch.setattr(program.Program, "search_pieces", lambda *a: (labels.append(a[1]), run(*a)))
+    plant_chunks([b"one\nkernel pa", b"nic\ntwo\n"])
+    ours, theirs = search(*words.split(), "packed"), execute("grep", *words.split(), "plain")
+    assert ours.status == theirs.returncode
+    assert ours.output == theirs.stdout.replace(b"plain", b"packed")
+    assert len(labels) == runs
+
+
 @pytest.mark.parametrize("options", ["-n", "-c", "-I", "-an", "-Ic", "-iC1"])
 @pytest.mark.parametrize("zero_first", [True, False])
 def test_a_zero_byte_far_from_a_match_is_as_in_the_plain_file(search, options, zero_first):

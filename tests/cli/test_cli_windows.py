@@ -62,7 +62,7 @@ def test_a_program_in_the_current_folder_is_not_run(monkeypatch):
     shutil.copy(sys.executable, "grep.exe")
     monkeypatch.setenv("PATH", os.curdir)
     with open(os.devnull) as null, pytest.raises(FileNotFoundError):
-        Child(["grep"], stdin=null.fileno(), stdout=None)
+        Child(["grep"], {**os.environ}, stdin=null.fileno(), stdout=None)
 
 
 def test_a_child_gets_its_arguments_as_they_are(monkeypatch):
@@ -70,7 +70,7 @@ def test_a_child_gets_its_arguments_as_they_are(monkeypatch):
     monkeypatch.setenv("PATH", os.path.dirname(sys.executable))
     command = ["python", "-c", "import sys; print(ascii(sys.argv[1:]))", *words]
     with open(os.devnull) as null, open("out", "wb") as out:
-        assert Child(command, stdin=null.fileno(), stdout=out.fileno()).wait() == 0
+        assert Child(command, {**os.environ}, stdin=null.fileno(), stdout=out.fileno()).wait() == 0
     assert get("out").decode().strip() == ascii(words)
 
 

@@ -40,6 +40,17 @@ PyObject *py_thin(PyObject *self, PyObject *args)
         PyBool_FromLong(thinning.needs_before), PyBool_FromLong(thinning.needs_after));
 }
 
+PyObject *py_has_hit(PyObject *self, PyObject *args)
+{
+    Needle needle;
+    PyObject *text;
+    if (!PyArg_ParseTuple(args, "O&S", needle_from, &needle, &text))
+        return NULL;
+    return PyBool_FromLong(has_hit(workspace_of(self)->instruction_set, &needle,
+                                   (const uint8_t *)PyBytes_AsString(text),
+                                   (size_t)PyBytes_Size(text)));
+}
+
 PyObject *py_rules_out(PyObject *self, PyObject *args)
 {
     Needle needle;

@@ -128,6 +128,7 @@ static PyMethodDef methods[] = {
     {"gage_decode", py_gage_decode, METH_VARARGS, NULL},
     {"gage_measure", py_gage_measure, METH_VARARGS, NULL},
     {"thin", py_thin, METH_VARARGS, NULL},
+    {"has_hit", py_has_hit, METH_VARARGS, NULL},
     {"rules_out", py_rules_out, METH_VARARGS, NULL},
     {"survey", py_survey, METH_VARARGS, NULL},
     {"divide", py_divide, METH_VARARGS, NULL},

@@ -17,6 +17,7 @@ static inline Workspace *workspace_of(PyObject *self)
 }
 
 PyObject *py_thin(PyObject *self, PyObject *args);
+PyObject *py_has_hit(PyObject *self, PyObject *args);
 PyObject *py_rules_out(PyObject *self, PyObject *args);
 PyObject *py_survey(PyObject *self, PyObject *args);
 PyObject *py_divide(PyObject *self, PyObject *args);

@@ -14,6 +14,11 @@ const SearchKernel *search_kernel_for(InstructionSet set)
     return &portable_search_kernel;
 }
 
+bool has_hit(InstructionSet set, const Needle *needle, const uint8_t *text, size_t size)
+{
+    return search_kernel_for(set)->find_hit(needle, text, text + size) < text + size;
+}
+
 Thinning thin_lines(InstructionSet set, const Needle *needle, const uint8_t *chunk, size_t size,
                     size_t context, bool keeps_numbers, Sink *sink)
 {

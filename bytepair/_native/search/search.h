@@ -41,6 +41,8 @@ typedef struct {
 Thinning thin_lines(InstructionSet set, const Needle *needle, const uint8_t *chunk, size_t size,
                     size_t context, bool keeps_numbers, Sink *sink);
 
+bool has_hit(InstructionSet set, const Needle *needle, const uint8_t *text, size_t size);
+
 /* True only if this shaped body cannot decode to a chunk that has a hit, nor to one that has its
  * half of a needle at an end that is within a line. */
 bool rules_out(Workspace *workspace, const Needle *needle, const uint8_t *body, size_t body_size,

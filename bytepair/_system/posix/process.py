@@ -78,7 +78,13 @@ class Child:
     """A program on the PATH, as with subprocess.Popen, which takes several ms to import."""
 
     def __init__(
-        self, command: list[str], *, stdin: int, stdout: int | None, stderr: int | None = None
+        self,
+        command: list[str],
+        environment: dict[str, str],
+        *,
+        stdin: int,
+        stdout: int | None,
+        stderr: int | None = None,
     ) -> None:
         redirections = [
             (os.POSIX_SPAWN_DUP2, descriptor, standard)
@@ -86,7 +92,7 @@ class Child:
             if descriptor is not None
         ]
         self._id = os.posix_spawnp(
-            command[0], command, os.environ, file_actions=redirections, setsigdef=[signal.SIGXFSZ]
+            command[0], command, environment, file_actions=redirections, setsigdef=[signal.SIGXFSZ]
         )  # Python ignores SIGXFSZ, and the child must not inherit that
 
     def kill(self) -> None:

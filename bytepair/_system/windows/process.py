@@ -91,13 +91,20 @@ def _quoted_for_program(word: str) -> str:
 
 class Child:
     def __init__(
-        self, command: list[str], *, stdin: int, stdout: int | None, stderr: int | None = None
+        self,
+        command: list[str],
+        environment: dict[str, str],
+        *,
+        stdin: int,
+        stdout: int | None,
+        stderr: int | None = None,
     ) -> None:
         import subprocess
 
         process = subprocess.Popen(
             " ".join(map(_quoted_for_program, command)),
             executable=_program_on_path(command[0]),
+            env=environment,
             stdin=stdin,
             stdout=stdout,
             stderr=stderr,

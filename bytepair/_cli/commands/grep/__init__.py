@@ -116,8 +116,12 @@ class _Search:
                 program.search_file(target.label, source.descriptor)
                 return
             with self._numbering() as numbering:
-                portions = self._narrower.portions_of(content, numbering)
-                program.search_pieces(target.label, paced(portions, is_file), numbering)
+                pieces = paced(self._narrower.portions_of(content, numbering), is_file)
+                wanted = (
+                    self._narrower.unless_hopeless(pieces, content.coder) if is_file else pieces
+                )
+                if wanted:
+                    program.search_pieces(target.label, wanted, numbering)
 
     def _numbering(self) -> "AbstractContextManager[Numbering | None]":
         request = self._request

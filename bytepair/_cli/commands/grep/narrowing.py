@@ -4,8 +4,9 @@ from collections.abc import Callable, Iterator
 from itertools import chain
 from typing import TYPE_CHECKING
 
+from bytepair import _core
 from bytepair._cli.commands.grep.needle import needle_for
-from bytepair._cli.commands.grep.pacing import Portion
+from bytepair._cli.commands.grep.pacing import FIRST_READ_SIZE, Pieces, Portion
 from bytepair._cli.commands.grep.request import Request
 from bytepair._cli.commands.grep.sieve import Sieve
 from bytepair._cli.commands.grep.thinning import Thinner
@@ -17,6 +18,7 @@ from bytepair._format.container import (
     compressed_format,
     tells_format,
 )
+from bytepair._frames.codecs import ChunkCoder
 from bytepair._frames.decoding import decode_frames
 
 if TYPE_CHECKING:
@@ -41,6 +43,21 @@ class Narrower:
         if thinner:
             return _read(content, thinner.of_frames, thinner.of_text)
         return (Portion(piece, len(piece)) for piece in content.text())
+
+    def unless_hopeless(self, pieces: Pieces, coder: ChunkCoder) -> Pieces | None:
+        """None if they are short, and grep would say nothing of them. To start it for a small file
+        takes longer than all the rest."""
+        if not self._needle or self._request.has_any("-c", "-L"):
+            return pieces
+        seen, text = [], b""
+        for piece in pieces:
+            seen.append(piece)
+            text += piece or b""
+            if len(text) >= FIRST_READ_SIZE or coder.run(
+                _core.Workspace.has_hit, self._needle, text
+            ):
+                return chain(seen, pieces)
+        return None
 
 
 def _read(

@@ -13,6 +13,9 @@ FIRST_READ_SIZE = 128 << 10  # or more
 # Each write wakes grep, but a match must not wait long to be shown.
 _MAX_HELD_INPUT = 8 * MIB
 
+# The writes to grep. None means that it must read all the earlier ones before the next is made.
+Pieces = Iterator[bytes | None]
+
 
 class Portion(NamedTuple):
     """The text that stands for `size` bytes of the input."""
@@ -21,8 +24,7 @@ class Portion(NamedTuple):
     size: int
 
 
-def paced(portions: Iterator[Portion], may_gather: bool) -> Iterator[bytes | None]:
-    """Each write. None means that grep must read all the earlier ones before the next is made."""
+def paced(portions: Iterator[Portion], may_gather: bool) -> Pieces:
     held: list[bytes] = []
     text_size = input_size = 0
     is_thinned = is_binary = False

@@ -8,6 +8,7 @@ from functools import cached_property, partial
 from itertools import chain
 from typing import TYPE_CHECKING
 
+from bytepair._cli.commands.grep.pacing import Pieces
 from bytepair._cli.commands.grep.request import Request
 from bytepair._cli.display.messages import EXPECTED_ERRORS, Refusal
 from bytepair._system import (
@@ -35,6 +36,7 @@ class Program:
     def __init__(self, request: Request, patterns: list[str], shows_names: bool) -> None:
         self._request, self._shows_names = request, shows_names
         self._words = [*["-H"] * shows_names, *request.options, *patterns]
+        self._environment = {**os.environ}  # a dict is quicker to pass on, for each file
         self._takes_label = True
         self._may_be_binary = False  # whether the present input has held a zero byte
         self.has_selected = self.has_failed = False
@@ -42,15 +44,15 @@ class Program:
     def accepts_request(self) -> bool:
         """A trial, so that a wrong pattern or option is reported once and not for each file."""
         line = b"\n"  # BusyBox compiles a pattern only when it has a line to match
-        status, _ = _ask(["--label=trial", *self._words], line, is_silent=True)
+        status, _ = self._ask(["--label=trial", *self._words], line, is_silent=True)
         if status not in (SELECTED, NONE_SELECTED):
             self._takes_label = False
-            status, _ = _ask(self._words, line)
+            status, _ = self._ask(self._words, line)
         return status in (SELECTED, NONE_SELECTED)
 
     def show_version(self) -> int:
         with io.FileIO(os.devnull) as null:
-            return TROUBLE if _start(self._words, null.fileno()).wait() else 0
+            return TROUBLE if self._start(self._words, null.fileno()).wait() else 0
 
     @property
     def can_read_for_itself(self) -> bool:
@@ -69,10 +71,9 @@ class Program:
     def search_pieces(
         self,
         label: str | None,
-        pieces: Iterator[bytes | None],
+        pieces: Pieces,
         numbering: "Numbering | None" = None,
     ) -> None:
-        """The pieces are as paced() gives them."""
         first = next(pieces, b"")  # of a file that cannot be decoded, grep must say nothing
         reading_end, writing_end = os.pipe()
         widen_pipe(writing_end)
@@ -91,7 +92,7 @@ class Program:
                     process.kill()
                 raise
 
-    def _feed(self, pipe: io.FileIO, pieces: Iterator[bytes | None]) -> None:
+    def _feed(self, pipe: io.FileIO, pieces: Pieces) -> None:
         """grep stops reading once it has its answer, as with -m and -q."""
         minds_zeros = bool(self._separator_due()) and not self._request.takes_zeros_as_text
         with suppress(BrokenPipeError), surviving_closed_pipes():
@@ -115,7 +116,7 @@ class Program:
             words = [*words, *self._terminal_options]
         self._may_be_binary = False
         try:
-            process = _start(words, stdin, relay.writing_end if relay else None)
+            process = self._start(words, stdin, relay.writing_end if relay else None)
             try:
                 yield process
             finally:
@@ -158,7 +159,7 @@ class Program:
         styles = ("--color", "--group-separator=", "--no-group-separator")
         words = [word for word in request.options if word.startswith(styles)]
         words += [*self._terminal_options, "-A", str(after), "-e", "^$"]
-        lines = io.BytesIO(_ask(words, b"\na\nb\n\n")[1]).readlines()
+        lines = io.BytesIO(self._ask(words, b"\na\nb\n\n")[1]).readlines()
         return b"".join(lines[1 + after : -1])
 
     @cached_property
@@ -171,24 +172,24 @@ class Program:
         has_colour &= os.environ.get("TERM", "dumb") != "dumb"
         return ["--line-buffered", *["--color=always"] * has_colour]
 
+    def _start(
+        self, words: list[str], stdin: int, stdout: int | None = None, stderr: int | None = None
+    ) -> Child:
+        try:
+            return Child(
+                ["grep", *words], self._environment, stdin=stdin, stdout=stdout, stderr=stderr
+            )
+        except FileNotFoundError:
+            raise Refusal("there is no grep program on the PATH") from None
 
-def _start(
-    words: list[str], stdin: int, stdout: int | None = None, stderr: int | None = None
-) -> Child:
-    try:
-        return Child(["grep", *words], stdin=stdin, stdout=stdout, stderr=stderr)
-    except FileNotFoundError:
-        raise Refusal("there is no grep program on the PATH") from None
-
-
-def _ask(words: list[str], lines: bytes, is_silent: bool = False) -> tuple[int, bytes]:
-    """grep's status and output for a few bytes, which fit in any pipe."""
-    stdin, feeding_end = os.pipe()
-    with io.FileIO(feeding_end, "w") as pipe:
-        pipe.write(lines)
-    reading_end, stdout = os.pipe()
-    with io.FileIO(reading_end) as answer:
-        with io.FileIO(stdin), io.FileIO(stdout, "w"):
-            process = _start(words, stdin, stdout, stdout if is_silent else None)
-        output = answer.readall()
-    return process.wait(), output
+    def _ask(self, words: list[str], lines: bytes, is_silent: bool = False) -> tuple[int, bytes]:
+        """grep's status and output for a few bytes, which fit in any pipe."""
+        stdin, feeding_end = os.pipe()
+        with io.FileIO(feeding_end, "w") as pipe:
+            pipe.write(lines)
+        reading_end, stdout = os.pipe()
+        with io.FileIO(reading_end) as answer:
+            with io.FileIO(stdin), io.FileIO(stdout, "w"):
+                process = self._start(words, stdin, stdout, stdout if is_silent else None)
+            output = answer.readall()
+        return process.wait(), output
