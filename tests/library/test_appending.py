@@ -1,6 +1,5 @@
 """Appenders that meet, readers that meet them, and byte order marks."""
 
-import errno
 import io
 import subprocess
 import sys
@@ -98,12 +97,8 @@ def test_a_script_may_hold_the_file_with_flock(path):
 
 
 @on_posix("fcntl")
-def test_a_file_system_without_locks(path, monkeypatch):
-    def refuse(*_):
-        raise OSError(errno.ENOLCK, "no locks")
-
-    monkeypatch.setattr("fcntl.fcntl", refuse)
-    monkeypatch.setattr("fcntl.flock", refuse)
+@pytest.mark.usefixtures("no_locks")
+def test_a_file_system_without_locks(path):
     flushed(bytepair.open(path, "a"), b"one").close()
     assert decompress(path.read_bytes()) == b"one"
 

@@ -118,12 +118,8 @@ def test_a_live_file_is_neither_ended_nor_replaced(path, mode, second):
 
 
 @on_posix("fcntl")
-def test_without_locks_a_file_with_no_end_is_refused(path, monkeypatch):
-    def refuse(*_):
-        raise OSError(errno.ENOLCK, "no locks")
-
-    monkeypatch.setattr("fcntl.fcntl", refuse)
-    monkeypatch.setattr("fcntl.flock", refuse)
+@pytest.mark.usefixtures("no_locks")
+def test_without_locks_a_file_with_no_end_is_refused(path):
     path.write_bytes(UNENDED)
     with pytest.raises(BytepairError, match="no lock can show"):
         append(path)
