@@ -96,6 +96,19 @@ def summaries() -> Iterator[Golden]:
     yield Golden("summaries.bpe", summarised(cut_at(log, borders)), log)
 
 
+def defaults_of_1_2() -> Iterator[Golden]:
+    """Whole files, with the cuts, summaries and codings that nothing but a level chose."""
+    rng = random.Random(12)
+    sections = timed_log(rng, 6000), random_table(rng, 3000), PROSE, machine_code(2, 40_000)
+    for level in 4, 7, 9:
+        yield written(f"1.2-sections-level-{level}.bpe", b"".join(sections), level)
+    ids = [rng.randbytes(16).hex().encode() for _ in range(600)]
+    yield written("1.2-ids.bpe", b"\n".join(ids), 7)
+    spans = (b"%b,%d\n" % (ids[n // 3], n * n % 977) for n in range(1800))
+    yield written("1.2-table-of-ids.bpe", b"".join(spans), 4)
+    yield written("1.2-sorted-words.bpe", b"\n".join(sorted(set(PROSE.split()))), 9)
+
+
 def classic_frames() -> Iterator[Golden]:
     yield written("classic-level-1.bpe", PROSE[:4000], 1)
     yield written("classic-level-2.bpe", SAMPLES["readings.bin"][:3000], 2)
@@ -311,7 +324,7 @@ def main() -> None:
     if lost := [name for name in manifest if not (FOLDER / name).exists()]:
         sys.exit(f"restore these from git: {', '.join(lost)}")
     frames = classic_frames, serial_frames, wide_frames, shaped_frames
-    for family in containers, summaries, *frames, vocabularies, gage_files:
+    for family in containers, summaries, defaults_of_1_2, *frames, vocabularies, gage_files:
         for golden in family():
             if not (FOLDER / golden.name).exists():
                 manifest[golden.name] = entry_for(golden)

@@ -20,7 +20,7 @@ class Filter(Job, module="convert"):
     """Compress files and pipes with byte pair encoding.
 
     Use -4 for speed and a good ratio, and -7 for archives. Set BYTEPAIR_LEVEL to keep a choice.
-    The default, -2, is the algorithm of 1994: the fastest to read, but larger than gzip.
+    The default, -2, is the algorithm of 1994: fastest to read, but usually larger than gzip.
 
     Without a command it works as gzip does, but keeps its inputs: it filters standard input or,
     given any option, takes each FILE in turn. Each command has its own --help.
