@@ -153,6 +153,11 @@ def test_grep_is_not_started_for_a_short_file_that_cannot_match(search, monkeypa
     assert len(labels) == runs
 
 
+def test_a_warning_about_the_pattern_is_shown_though_nothing_matches(search):
+    plant_chunks([b"one\n"])
+    compare(search, ["-E", "*segfault"])
+
+
 @pytest.mark.parametrize("options", ["-n", "-c", "-I", "-an", "-Ic", "-iC1"])
 @pytest.mark.parametrize("zero_first", [True, False])
 def test_a_zero_byte_far_from_a_match_is_as_in_the_plain_file(search, options, zero_first):

@@ -41,6 +41,7 @@ typedef struct {
 Thinning thin_lines(InstructionSet set, const Needle *needle, const uint8_t *chunk, size_t size,
                     size_t context, bool keeps_numbers, Sink *sink);
 
+/* Whether the text holds the needle, or a doubtful byte. */
 bool has_hit(InstructionSet set, const Needle *needle, const uint8_t *text, size_t size);
 
 /* True only if this shaped body cannot decode to a chunk that has a hit, nor to one that has its

@@ -150,7 +150,7 @@ static Status code_sample(Workspace *workspace, unsigned level, const uint8_t *s
     Sink split = {body, body + 2 * size}, plain = split, order0 = split;
     Status status = put_planes(workspace, level, sample, size, array, planes, &split);
     if (status == OK)
-        status = put_sized_part(workspace, level, TEXT_CONTENT, sample, size, &plain);
+        status = put_sized_part(workspace, level, BINARY_CONTENT, sample, size, &plain);
     /* Any stride would seem to pay on bytes that only order 0 suits. */
     if (status == OK && array->stride > 1 && encode_order0(sample, size, &order0) == OK)
         plain.next = MIN(plain.next, order0.next);

@@ -103,7 +103,7 @@ typedef struct {
     Status (*decode_order0)(Order0Tables *, const uint8_t *in, size_t size, Sink);
     /* Checks a column's symbols, and adds up their raw bits and NEWs. */
     Status (*survey_symbols)(const uint8_t *, size_t count, uint64_t *raw_bits, uint32_t *news);
-    /* Lists the places of the mark from `start` on, and may write 68 past `max_count`. */
+    /* Lists the places of the mark from `start` on, and may write 64 past `max_count`. */
     size_t (*find_marks)(const FieldsDecoder *, size_t start, size_t max_count);
     Status (*write_fields)(FieldsDecoder *, Sink *);
     void (*apply_filter)(Filter, uint8_t *bytes, size_t size, Votes *);

@@ -56,7 +56,7 @@ static Status put_bin(const BinaryEncoder *encoder, unsigned bin, Sink *sink)
     for (size_t at = 0; at < encoder->size; at += BINARY_BLOCK)
         if (encoder->bins[at / BINARY_BLOCK] == bin)
             TRY(put_bytes(&part, encoder->filtered + at, MIN(BINARY_BLOCK, encoder->size - at)));
-    return put_sized_part(encoder->workspace, encoder->level, TEXT_CONTENT, encoder->buffer,
+    return put_sized_part(encoder->workspace, encoder->level, BINARY_CONTENT, encoder->buffer,
                           (size_t)(part.next - encoder->buffer), sink);
 }
 

@@ -139,6 +139,7 @@ static Status try_text(Workspace *workspace, const PartsEffort *effort, const ui
     TRY(try_wide(workspace, effort, true, in, size, wide));
     if (100 * (uint64_t)wide->size > POOR_PERCENT * (uint64_t)size)
         TRY(try_coding(workspace, ORDER0_LEVEL, in, size, order0));
+    /* A text pays no size for the speed of order 0, as symbols do in put_best. */
     order0->size = order0->size <= wide->size ? order0->size : size;
     return OK;
 }
@@ -162,8 +163,9 @@ Status put_part(Workspace *workspace, const PartsEffort *effort, Content content
     uint8_t *buffer = NEW_ARRAY(uint8_t, 2 * size);
     REQUIRE(buffer, NO_MEMORY);
     Coding order0 = {buffer, size}, wide = {buffer + size, size};
-    Status status = content == TEXT_CONTENT
-                        ? try_text(workspace, effort, in, size, &order0, &wide)
+    Status status = content == TEXT_CONTENT ? try_text(workspace, effort, in, size, &order0, &wide)
+                    : content == BINARY_CONTENT
+                        ? try_wide(workspace, effort, true, in, size, &wide)
                         : try_symbols(workspace, effort, in, size, &order0, &wide);
     if (status == OK)
         status = put_best(in, size, order0, wide, sink);

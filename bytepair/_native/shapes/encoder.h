@@ -40,8 +40,8 @@ Status find_patterns(const uint8_t *in, size_t size, unsigned least_percent, boo
 
 Status encode_order0(const uint8_t *in, size_t size, Sink *sink);
 
-/* Text is worth a search for rules. Symbols seldom are, and a sample decides. */
-typedef enum { TEXT_CONTENT, SYMBOL_CONTENT } Content;
+/* Text and binary data are worth a search for rules. Symbols seldom are, and a sample decides. */
+typedef enum { TEXT_CONTENT, BINARY_CONTENT, SYMBOL_CONTENT } Content;
 
 Status put_part(Workspace *workspace, const PartsEffort *effort, Content content, const uint8_t *in,
                 size_t size, Sink *sink);

@@ -1,4 +1,4 @@
-/* Step 2: one column's symbols become values, and a dictionary's values become spans. */
+/* Step 2: one column's symbols become values. Step 3, for a dictionary: values become spans. */
 
 STEP Status survey_symbols(const uint8_t *symbols, size_t count, uint64_t *raw_bits, uint32_t *news)
 {

@@ -108,7 +108,8 @@ class _Search:
             Input(target.path, target.is_walked) as source,
             offering_recovery(source, self._request.own.vocabulary),
         ):
-            content, program = Content(source, self._settings), self._program
+            content = Content(source, self._settings)
+            program, narrower = self._program, self._narrower
             is_file = source.is_regular and source.seekable
             is_as_it_lies = content.is_plain and is_file and not self._request.window
             if is_as_it_lies and program.can_read_for_itself:  # which is faster
@@ -116,10 +117,9 @@ class _Search:
                 program.search_file(target.label, source.descriptor)
                 return
             with self._numbering() as numbering:
-                pieces = paced(self._narrower.portions_of(content, numbering), is_file)
-                wanted = (
-                    self._narrower.unless_hopeless(pieces, content.coder) if is_file else pieces
-                )
+                pieces = paced(narrower.portions_of(content, numbering), is_file)
+                may_skip = is_file and program.is_silent_without_match
+                wanted = narrower.unless_hopeless(pieces, content.coder) if may_skip else pieces
                 if wanted:
                     program.search_pieces(target.label, wanted, numbering)
 

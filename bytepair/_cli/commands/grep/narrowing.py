@@ -45,9 +45,9 @@ class Narrower:
         return (Portion(piece, len(piece)) for piece in content.text())
 
     def unless_hopeless(self, pieces: Pieces, coder: ChunkCoder) -> Pieces | None:
-        """None if they are short, and grep would say nothing of them. To start it for a small file
-        takes longer than all the rest."""
-        if not self._needle or self._request.has_any("-c", "-L"):
+        """None if little is left after thinning, and grep would say nothing of it. For a small
+        file, to start grep takes longer than all the rest."""
+        if not self._needle:
             return pieces
         seen, text = [], b""
         for piece in pieces:

@@ -38,16 +38,18 @@ class Program:
         self._words = [*["-H"] * shows_names, *request.options, *patterns]
         self._environment = {**os.environ}  # a dict is quicker to pass on, for each file
         self._takes_label = True
+        self.is_silent_without_match = False  # so no count, name or warning about the pattern
         self._may_be_binary = False  # whether the present input has held a zero byte
         self.has_selected = self.has_failed = False
 
     def accepts_request(self) -> bool:
         """A trial, so that a wrong pattern or option is reported once and not for each file."""
         line = b"\n"  # BusyBox compiles a pattern only when it has a line to match
-        status, _ = self._ask(["--label=trial", *self._words], line, is_silent=True)
+        status, output = self._ask(["--label=trial", *self._words], line, is_silent=True)
         if status not in (SELECTED, NONE_SELECTED):
             self._takes_label = False
-            status, _ = self._ask(self._words, line)
+            status, output = self._ask(self._words, line)
+        self.is_silent_without_match = status == NONE_SELECTED and not output
         return status in (SELECTED, NONE_SELECTED)
 
     def show_version(self) -> int:
