@@ -18,7 +18,8 @@ address)
     options=ASAN_OPTIONS=detect_leaks=0:allocator_may_return_null=1
     tests=(tests)
     # These start other people's programs, and bsdtar does not pass LD_PRELOAD on.
-    left_out=(--ignore tests/docs/test_shell_examples.py --ignore tests/cli/test_cli_recipes.py)
+    left_out=(--ignore tests/docs/test_shell_examples.py --ignore tests/docs/test_figures.py
+        --ignore tests/cli/test_cli_recipes.py)
     ;;
 thread)
     sanitizers=thread faults=(race)

@@ -5,7 +5,7 @@ export PIP_COMPILE=false      # most modules of pandas, Dask and the like are ne
 export PATH=/usr/lib/ccache:$PATH CCACHE_BASEDIR=$PWD CCACHE_NOHASHDIR=1
 
 # Without one of these programs, the tests that use it are skipped.
-test_packages=(busybox file git less libarchive-tools logrotate make man-db ripgrep strace zstd)
+test_packages=(busybox file git less libarchive-tools logrotate make man-db ripgrep strace time xz-utils zstd)
 
 install_packages() {
     if [[ $(dpkg-query --show --showformat '${db:Status-Status}\n' "$@" 2>&1 | sort -u) != installed ]]; then

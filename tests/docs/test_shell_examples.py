@@ -47,7 +47,7 @@ ELSEWHERE = {
     ),
 }
 PLACES = [
-    "benchmarks.md",  # its scripts need the corpus, and have tests of their own
+    "benchmarks.md",  # test_figures.py runs its script
     "platforms.md#versions",  # test_cli_losses.py runs it on a whole file and on a cut one
 ]
 # Blocks that are not marked as commands, Python or text: files that a test uses, and diagrams.

@@ -1,13 +1,8 @@
-"""Compare a tokenizer's speed with that of tiktoken, gigatoken and rustbpe, on one thread.
-
-    pip install tiktoken gigatoken rustbpe
-    python scripts/bench/tokenizer_peers.py cl100k_base.tiktoken FILE...
-    python scripts/bench/tokenizer_peers.py o200k_base.tiktoken FILE...
+"""A tokenizer's speed beside that of tiktoken, gigatoken and rustbpe, on one thread.
 
 Files are cut into documents. Encoders are loaded for each run, so no cache knows the text.
 """
 
-import argparse
 import os
 import time
 from collections import Counter
@@ -19,6 +14,7 @@ from unittest import mock
 import gigatoken
 import rustbpe
 import tiktoken
+from measuring import table
 from tiktoken.load import load_tiktoken_bpe
 from tiktoken_ext import openai_public
 
@@ -27,6 +23,7 @@ import bytepair
 DOCUMENT_SIZE, RUNS = 20_000, 3
 CHARACTERS_A_TOKEN, MIN_TOKENS, MAX_TOKENS = 500, 300, 16_384
 SPLITS = {"cl100k_base": "gpt4", "o200k_base": "gpt4o"}
+PEERS = ("tiktoken", "encode_many"), ("gigatoken", "encode_many"), ("rustbpe", "train")
 Job = Callable[[], object]
 
 
@@ -63,24 +60,12 @@ def best_seconds(ranks: str, text: str) -> dict[str, float]:
     return {name: min(seconds) for name, seconds in times.items()}
 
 
-def main() -> None:
-    parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("ranks", help="cl100k_base.tiktoken or o200k_base.tiktoken")
-    parser.add_argument("files", nargs="+", type=Path)
-    options = parser.parse_args()
-    if Path(options.ranks).stem not in SPLITS:
-        parser.error(f"the ranks must be named {' or '.join(SPLITS)}, with any suffix")
+def tokenizers_table(corpus: Path) -> str:
     os.environ["RAYON_NUM_THREADS"] = "1"
-    totals: Counter[str] = Counter()
-    for path in options.files:
-        totals.update(best_seconds(options.ranks, path.read_text("utf-8", "replace")))
-    for ours, peer in (
-        ("encode_many", "tiktoken"),
-        ("encode_many", "gigatoken"),
-        ("train", "rustbpe"),
-    ):
-        print(f"Tokenizer.{ours} is {totals[peer] / totals[ours]:.2f} times as fast as {peer}")
-
-
-if __name__ == "__main__":
-    main()
+    rows = []
+    for ranks in sorted((corpus / "tokenizers").glob("*.tiktoken")):
+        totals: Counter[str] = Counter()
+        for path in (corpus / "text").iterdir():
+            totals.update(best_seconds(str(ranks), path.read_text("utf-8", "replace")))
+        rows.append([f"`{ranks.stem}`", *(totals[peer] / totals[ours] for peer, ours in PEERS)])
+    return table(("Model", *(f"`{ours}` ÷ {peer}" for peer, ours in PEERS)), rows)
