@@ -25,7 +25,7 @@ _INSTALLS = "it installs from a registry", "scripts/release/install.sh"
 _NEVER_ENDS = "it never ends", "tests/cli/test_cli_recipes.py::test_tail"
 # Each command, with why it is not run here, and what does that job instead.
 ELSEWHERE = {
-    "python3 -m venv .venv && . .venv/bin/activate": _INSTALLS,
+    "python3 -m venv venv && . venv/bin/activate": _INSTALLS,
     "pip install .": _INSTALLS,
     "pipx install .": _INSTALLS,
     "uv tool install .": _INSTALLS,
@@ -160,11 +160,11 @@ def test_the_guide(output):
     files, lines, missing = tree(practice), LOG.splitlines(keepends=True), LOG.count(b" 404 ")
     minute = [line for line in lines if line.startswith(b"2024-03-01T09:05:")]
     counts = b"%b:%d\n%b:%d\n"
-    assert minute and output.endswith(
-        b"%d\n" % len(lines)
-        + counts % (b"app.log.bpe", missing, b"app.log", missing)
-        + b"".join(minute + lines[-3:])
-        + counts % (b"logs/app.log.1.bpe", missing, b"logs/app.log.2.bpe", missing)
+    searched = counts % (b"app.log.bpe", missing, b"app.log", missing)
+    assert minute and b"".join([b"%d\n" % len(lines), searched, *minute, *lines[-3:]]) in output
+    assert b"trial/logs/app.log.2.bpe" in output
+    assert output.endswith(
+        counts % (b"logs/app.log.1.bpe", missing, b"logs/app.log.2.bpe", missing)
     )
     moved = {"app.log.1.bpe": compress(LOG, 7), "app.log.2.bpe": compress(LOG, 7)}
     assert tree(practice / "logs") == tree(practice / "trial/logs") == moved

@@ -5,7 +5,7 @@ from pathlib import Path
 from statistics import geometric_mean
 
 import zstandard
-from measuring import LONG, least_times, overall, packed_by, race, ratio_of, row_of, table
+from measuring import LONG, UNSHAPED, least_times, overall, packed_by, race, ratio_of, row_of, table
 
 from bytepair._cli.commands.bench.measure import Result, Row
 from bytepair._cli.commands.bench.plot import draw_plot
@@ -76,12 +76,19 @@ class Large:
         heads = (
             "Codec",
             "Ratio",
-            "Worst file ÷ zstd -19's",
+            "Worst ratio ÷ zstd -19's",
             "Write MB/s",
             "Read MB/s",
             "Search MB/s",
         )
         return table(heads, (self._row(codec, by_kind=False) for codec in HEADLINE))
+
+    def shapes_table(self) -> str:
+        codecs = "bytepair -7", UNSHAPED
+        paths = (path for paths in self.paths.values() for path in paths)
+        results = [race(path, original_of(path), codecs, self.runs) for path in paths]
+        rows = ([codec, *overall(results, codec)] for codec in codecs)
+        return table(("Codec", "Ratio", "Write", "Read"), rows)
 
     def files_table(self) -> str:
         codecs = "bytepair -4", "bytepair -7", LONG, "xz -6"

@@ -17,13 +17,14 @@ from bytepair._cli.commands.bench.peers import peer_codecs
 
 _MALLOC_THRESHOLDS = {-1: 1 << 30, -3: 32 << 20}  # M_TRIM_THRESHOLD, M_MMAP_THRESHOLD
 _SLOW_SECONDS = 1  # a codec that takes longer writes a file only once
-LONG = "zstd -19 --long"
+LONG, UNSHAPED = "zstd -19 --long", "bytepair -7 --no-shapes"
 _LONG_OPTIONS = {"window_log": 27, "enable_ldm": True, "write_checksum": True}
 _LONG_PARAMETERS = zstandard.ZstdCompressionParameters.from_level(19, **_LONG_OPTIONS)
 CODECS = {
     codec.name: codec
     for codec in (
         *own_codecs(list(range(1, 10)), 1, shapes=True),
+        own_codecs([7], 1, shapes=False)[0]._replace(name=UNSHAPED),
         *peer_codecs("zstd,gzip,xz", 1),
         Codec(
             LONG,
