@@ -161,7 +161,7 @@ def test_a_terminal_has_its_colours_in_every_file(start):
 def test_grep_runs_in_the_users_locale_and_not_in_pythons(variables):
     put("a", "é\n".encode())
     theirs, ours = (
-        succeeds(shell(f'env -i PATH="$PATH" {variables} {program} -o . a'))
+        succeeds(shell(f"env -uLANG -uLC_ALL -uLC_CTYPE {variables} {program} -o . a"))
         for program in ("grep", "bytepair grep")
     )
     assert ours == theirs

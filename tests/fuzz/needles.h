@@ -23,7 +23,7 @@ static inline bool fits(const Needle *needle, const uint8_t *text, size_t first,
     return true;
 }
 
-static inline bool has_hit(const Needle *needle, const uint8_t *text, size_t size)
+static inline bool has_plain_hit(const Needle *needle, const uint8_t *text, size_t size)
 {
     for (size_t at = 0; at < size; at++) {
         if (text[at] ? text[at] > 127 && needle->doubts_non_ascii : needle->doubts_zero)

@@ -17,6 +17,7 @@ static void check_thinning(InstructionSet set, const Needle *needle, const uint8
     thin_lines(set, needle, text, size, context, false, &roughly);
     Thinning thinning = thin_lines(set, needle, text, size, context, true, &out.sink);
     check(thinning.is_whole || !needle->doubts_zero || !memchr(text, 0, size));
+    check(has_hit(set, needle, text, size) == has_plain_hit(needle, text, size));
     const uint8_t *end = text + size, *kept = out.bytes;
     size_t since_hit = 0, since_blank = SIZE_MAX / 2;
     for (size_t length; !thinning.is_whole && text < end; text += length) {
@@ -24,7 +25,7 @@ static void check_thinning(InstructionSet set, const Needle *needle, const uint8
         size_t kept_length = line_size(kept, out.sink.next);
         bool is_there = kept_length == length && memcmp(kept, text, length) == 0;
         check(is_there || (kept_length == 1 && *kept == '\n'));
-        since_hit = has_hit(needle, text, length) ? 0 : since_hit;
+        since_hit = has_plain_hit(needle, text, length) ? 0 : since_hit;
         since_blank = is_there ? since_blank : 0;
         check((since_hit && since_blank) || since_hit + since_blank > context);
         since_hit++, since_blank++;

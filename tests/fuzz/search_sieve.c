@@ -39,7 +39,7 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
         if (rules_out(workspace_at(kernel), &needle, data + BODY, size - BODY, chunk_size, at_start,
                       at_end) &&
             is_valid)
-            check(!has_hit(&needle, chunk.bytes, chunk_size) &&
+            check(!has_plain_hit(&needle, chunk.bytes, chunk_size) &&
                   !has_half_at_an_end(&needle, chunk.bytes, chunk_size, at_start, at_end));
     }
     free(chunk.bytes);
