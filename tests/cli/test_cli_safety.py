@@ -6,6 +6,7 @@ import shutil
 import signal
 import stat
 import struct
+from pathlib import Path
 
 import pytest
 from processes import (
@@ -263,6 +264,18 @@ def test_a_signal_cleans_up_and_then_kills(start, name):
     wait_for(lambda: process.poll() is not None)
     assert (process.returncode, process.stderr.read()) == (-number, b"")
     assert folder() == {"out": b"old"}
+
+
+@on_linux("a signal sent to a thread's id goes to that thread")
+def test_a_signal_that_does_not_interrupt_the_read_of_an_idle_pipe(start):
+    process = start("c", "-T2", "-oout")
+    process.stdin.write(noise(6 * MIB))
+    temporary_file(MIB)
+    threads = Path(f"/proc/{process.pid}/task")
+    wait_for(lambda: all(") S " in path.read_text() for path in threads.glob("*/stat")))
+    os.kill(max({*map(int, os.listdir(threads))} - {process.pid}), signal.SIGTERM)
+    wait_for(lambda: process.poll() is not None)
+    assert (process.returncode, folder()) == (-signal.SIGTERM, {})
 
 
 @on_posix("signals")

@@ -14,7 +14,7 @@ from bytepair._cli.display.messages import Refusal, naming
 from bytepair._format.container import MAGIC, SIGNATURE_SIZE
 from bytepair._format.levels import MIB
 from bytepair._system import (
-    SIGNALS_END_READS,
+    READ_PATIENCE,
     descriptor_named,
     identity,
     is_terminal,
@@ -125,8 +125,9 @@ class Input(FileSource):
         self._largest_size = now
 
     def _attempt(self, read: Callable[[], Result]) -> Result:
+        """A signal does not always end a read that waits, so this thread makes no such read."""
         with blaming(self.name):
-            if SIGNALS_END_READS or self.is_regular or self.has_input_within(0):
+            if self.is_regular or self.has_input_within(READ_PATIENCE):
                 return read()
             return responsively(read)
 

@@ -14,7 +14,7 @@ from typing import IO
 
 assert sys.platform != "win32"
 
-SIGNALS_END_READS = True  # whether a handler runs while a read waits
+READ_PATIENCE = 0.05  # seconds to wait for input before another thread is left to do so
 
 _PIPE_SIZE = 1 << 20
 _MAX_LINKS = 40

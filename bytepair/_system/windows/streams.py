@@ -17,7 +17,7 @@ from bytepair._system.windows import api
 
 assert sys.platform == "win32"
 
-SIGNALS_END_READS = False
+READ_PATIENCE = 0.0  # waiting for input is slow here
 
 _CLOSED_PIPE_STATUS = 141  # what a POSIX shell reports for a program that SIGPIPE ended
 _POLL_SECONDS = 0.005
