@@ -8,6 +8,7 @@ import gzip
 import json
 import os
 import re
+import shutil
 from pathlib import Path
 
 import pytest
@@ -185,7 +186,7 @@ def test_the_format_of_1994(_):
 
 
 def has_gnu_tar():
-    return b"GNU" in execute("sh", "-c", "tar --version").stdout
+    return shutil.which("tar") and b"GNU" in execute("tar", "--version").stdout
 
 
 gnu_tar = pytest.mark.skipif("not has_gnu_tar()", reason="this is not GNU tar")
