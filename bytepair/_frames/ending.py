@@ -42,6 +42,13 @@ def _refuse_second_vocabulary(needed: str | None, settings: Settings) -> None:
         raise AppendError(f"cannot append with vocabulary {own.id}: the file needs {needed}")
 
 
+def _vocabulary_from_end(source: FileSource) -> str | None:
+    with suppress(BytepairError):
+        ids = (stream.header.vocabulary_id for stream in streams_from_end(source))
+        return next(filter(None, ids), None)
+    return None
+
+
 def missing_end(
     source: FileSource, settings: Settings, name: str | None, is_writer_dead: bool
 ) -> bytes:
@@ -49,59 +56,72 @@ def missing_end(
 
     The file must not be empty. Given its local `name`, a refusal says how to mend it.
     """
-    needed = None  # the id of the vocabulary that the file needs
-    with suppress(BytepairError):
-        if settings.vocabulary is not None:
-            ids = (stream.header.vocabulary_id for stream in streams_from_end(source))
-            needed = next(filter(None, ids), None)
+    needed = None if settings.vocabulary is None else _vocabulary_from_end(source)
     _refuse_second_vocabulary(needed, settings)
     with suppress(BytepairError):
         list(islice(streams_from_end(source), _STREAMS_TO_CHECK))
         return b""
 
-    source.seek(0)
-    reader, last, frame_count, is_cut = FrameReader(decoding=False), None, 0, False
+    walk = _Walk(source, needed)
     try:
-        try:
-            for event in read_events(source, reader, PAST_THE_END):
-                needed = (reader.stream and reader.stream.header.vocabulary_id) or needed
-                if isinstance(event, Frame):
-                    last, frame_count = event, frame_count + 1
-        except TruncatedError:
-            is_cut = True
-        needed = (reader.stream and reader.stream.header.vocabulary_id) or needed
-        _refuse_second_vocabulary(needed, settings)
-        if is_cut and not is_writer_dead:
+        walk.to_end()
+        _refuse_second_vocabulary(walk.vocabulary_id, settings)
+        if walk.is_cut and not is_writer_dead:
             raise BytepairError(
                 "the file has no end record, and no lock can show here that its writer is dead"
             )
-        return _rest_of_end(source, reader, last, settings) if is_cut else b""
+        return walk.rest_of_end(settings) if walk.is_cut else b""
     except AppendError:
         raise
     except BytepairError as cause:
         if name is None or not isinstance(cause, DamageError | TruncatedError):
             raise AppendError(f"cannot append: {cause}") from None
-        if isinstance(cause, DamageError) and is_cut:
-            frame_count -= 1  # the last one is what is damaged
-        # Whole frames may follow damage, unless all that follows is the zeros of a power cut.
-        rest = () if is_cut else iter(lambda: source.read(MIB), b"")
-        has_frames = frame_count > 0 or any(piece.strip(b"\0") for piece in rest)
-        advice = _mending_advice(name, settings.level, has_frames, bool(needed))
+        has_frames = walk.may_have_whole_frames(cause)
+        advice = _mending_advice(name, settings.level, has_frames, bool(walk.vocabulary_id))
         raise AppendError(f"cannot append: {cause}; {advice}") from None
 
 
-def _rest_of_end(
-    source: FileSource, reader: FrameReader, last: Frame | None, settings: Settings
-) -> bytes:
-    """For a cut file: what is missing of its last stream's end. Raises if a frame is torn."""
-    torn_at = reader.header_position
-    if (stream := reader.open_stream) is not None:
-        torn_at, end = stream.position + stream.size, stream.ending()
-        written = source.read_at(torn_at, len(end))
-        if end.startswith(written):
-            # After a power cut, a file can have its length and not its last bytes.
-            if last and (last.record.kind != VOCABULARY or settings.vocabulary is not None):
-                body = source.read_at(last.position + RECORD_SIZE, last.record.body_size)
-                ChunkCoder(settings).decode(last._replace(body=body))
-            return end[len(written) :]
-    raise TruncatedError(f"the file ends in a torn frame, at offset {torn_at}")
+class _Walk:
+    """A pass over a file's records from its start. What it has seen outlives an error."""
+
+    def __init__(self, source: FileSource, vocabulary_id: str | None) -> None:
+        self._source, self._reader = source, FrameReader(decoding=False)
+        self._last: Frame | None = None
+        self._frame_count = 0
+        self.vocabulary_id, self.is_cut = vocabulary_id, False
+
+    def to_end(self) -> None:
+        self._source.seek(0)
+        try:
+            for event in read_events(self._source, self._reader, PAST_THE_END):
+                self._note_vocabulary()
+                if isinstance(event, Frame):
+                    self._last, self._frame_count = event, self._frame_count + 1
+        except TruncatedError:
+            self.is_cut = True
+        self._note_vocabulary()
+
+    def _note_vocabulary(self) -> None:
+        if stream := self._reader.stream:
+            self.vocabulary_id = stream.header.vocabulary_id or self.vocabulary_id
+
+    def rest_of_end(self, settings: Settings) -> bytes:
+        """For a cut file: what is missing of its last stream's end. Raises if a frame is torn."""
+        source, last, torn_at = self._source, self._last, self._reader.header_position
+        if (stream := self._reader.open_stream) is not None:
+            torn_at, end = stream.position + stream.size, stream.ending()
+            written = source.read_at(torn_at, len(end))
+            if end.startswith(written):
+                # After a power cut, a file can have its length and not its last bytes.
+                if last and (last.record.kind != VOCABULARY or settings.vocabulary is not None):
+                    body = source.read_at(last.position + RECORD_SIZE, last.record.body_size)
+                    ChunkCoder(settings).decode(last._replace(body=body))
+                return end[len(written) :]
+        raise TruncatedError(f"the file ends in a torn frame, at offset {torn_at}")
+
+    def may_have_whole_frames(self, fault: BytepairError) -> bool:
+        if self.is_cut:  # any damage is in the last frame
+            return self._frame_count > isinstance(fault, DamageError)
+        # Whole frames may follow damage, unless all that follows is the zeros of a power cut.
+        rest = iter(lambda: self._source.read(MIB), b"")
+        return self._frame_count > 0 or any(piece.strip(b"\0") for piece in rest)

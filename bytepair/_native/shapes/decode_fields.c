@@ -210,8 +210,8 @@ Status get_text(Workspace *workspace, Source *body, size_t chunk_size, FieldsDec
     TRY(get_header(decoder, &header, max_fields_for(chunk_size), &totals));
     memset(text + text_size, decoder->mark, OVERSHOOT / 2);
 
-    size_t guess_bytes = totals.guesses * sizeof(uint64_t),
-           mark_room = totals.marks + 2 * OVERSHOOT;
+    size_t guess_bytes = totals.guesses * sizeof(uint64_t);
+    size_t mark_room = totals.marks + MARKS_OVERRUN;
     /* A column's number for each piece, a symbol for each field, the rows and the raw bits. */
     size_t byte_room =
         2 * totals.fields + totals.rows + (size_t)(body->end - body->next) + OVERSHOOT;

@@ -15,6 +15,9 @@ enum { MAX_BLOCK = 16384, BLOCK_ROOM = MAX_BLOCK + 256 + (MAX_COLUMNS + 1) * COL
 /* Copies have fixed sizes, and may read and write this far past their bytes. */
 enum { OVERSHOOT = 64 };
 
+/* find_marks looks at 64 bytes before it checks its count, and then lists in fours. */
+enum { MARKS_OVERRUN = 64 + 4 };
+
 /* Each column's rendered numbers are rounded up to whole vectors. */
 enum { RENDERED_ROOM = (BLOCK_ROOM + 16 * MAX_COLUMNS) * MAX_NUMBER_SIZE + OVERSHOOT };
 
@@ -103,7 +106,7 @@ typedef struct {
     Status (*decode_order0)(Order0Tables *, const uint8_t *in, size_t size, Sink);
     /* Checks a column's symbols, and adds up their raw bits and NEWs. */
     Status (*survey_symbols)(const uint8_t *, size_t count, uint64_t *raw_bits, uint32_t *news);
-    /* Lists the places of the mark from `start` on, and may write 64 past `max_count`. */
+    /* Lists the places of the mark from `start` on, and may pass `max_count`. */
     size_t (*find_marks)(const FieldsDecoder *, size_t start, size_t max_count);
     Status (*write_fields)(FieldsDecoder *, Sink *);
     void (*apply_filter)(Filter, uint8_t *bytes, size_t size, Votes *);

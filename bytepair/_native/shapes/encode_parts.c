@@ -139,17 +139,18 @@ static Status try_text(Workspace *workspace, const PartsEffort *effort, const ui
     TRY(try_wide(workspace, effort, true, in, size, wide));
     if (100 * (uint64_t)wide->size > POOR_PERCENT * (uint64_t)size)
         TRY(try_coding(workspace, ORDER0_LEVEL, in, size, order0));
-    /* A text pays no size for the speed of order 0, as symbols do in put_best. */
-    order0->size = order0->size <= wide->size ? order0->size : size;
     return OK;
 }
 
-static Status put_best(const uint8_t *in, size_t size, Coding order0, Coding wide, Sink *sink)
+static Status put_best(Content content, const uint8_t *in, size_t size, Coding order0, Coding wide,
+                       Sink *sink)
 {
-    /* Order 0 is faster to read, so a wide part must be clearly smaller. */
+    /* Order 0 is faster to read, so symbols take a wide part only if it is clearly smaller. */
     enum { SET_UP_BYTES = 50, WIDE_PERCENT = 110 };
-    bool is_wide = order0.size == size || ((uint64_t)wide.size + SET_UP_BYTES) * WIDE_PERCENT <
-                                              (uint64_t)order0.size * 100;
+    uint64_t wide_price = content == TEXT_CONTENT
+                              ? wide.size
+                              : ((uint64_t)wide.size + SET_UP_BYTES) * WIDE_PERCENT / 100;
+    bool is_wide = order0.size == size || wide_price < order0.size;
     Coding best = is_wide ? wide : order0;
     TRY(put_varint(sink, best.size == size ? 0 : 2 * best.size - is_wide));
     return put_bytes(sink, best.size == size ? in : best.bytes, best.size);
@@ -168,7 +169,7 @@ Status put_part(Workspace *workspace, const PartsEffort *effort, Content content
                         ? try_wide(workspace, effort, true, in, size, &wide)
                         : try_symbols(workspace, effort, in, size, &order0, &wide);
     if (status == OK)
-        status = put_best(in, size, order0, wide, sink);
+        status = put_best(content, in, size, order0, wide, sink);
     free(buffer);
     return status;
 }

@@ -4,11 +4,11 @@ from functools import cache, cached_property
 from pathlib import Path
 from statistics import geometric_mean
 
-import zstandard
 from measuring import LONG, UNSHAPED, least_times, overall, packed_by, race, ratio_of, row_of, table
 
 from bytepair._cli.commands.bench.measure import Result, Row
 from bytepair._cli.commands.bench.plot import draw_plot
+from bytepair._foreign.members import decode_members
 
 KINDS = {"logs": "Logs", "tables": "Tables", "json": "JSON"}
 NAMES = *(f"bytepair -{level}" for level in (2, 4, 5, 7, 9)), "zstd -3", LONG, "gzip -6", "xz -6"
@@ -19,7 +19,7 @@ LAST_LINE = f"\n{WORD}\n".encode()
 
 @cache
 def original_of(path: Path) -> bytes:
-    return zstandard.ZstdDecompressor().decompressobj().decompress(path.read_bytes())
+    return b"".join(decode_members("zstd", [path.read_bytes()]))
 
 
 def search_command(codec: str, file: str) -> str:
@@ -37,9 +37,10 @@ class Large:
 
     @cached_property
     def by_kind(self) -> dict[str, list[Result]]:
+        names = *NAMES, UNSHAPED
         return {
             kind: [
-                race(path.with_suffix(""), original_of(path), NAMES, self.runs) for path in paths
+                race(path.with_suffix(""), original_of(path), names, self.runs) for path in paths
             ]
             for kind, paths in self.paths.items()
         }
@@ -84,10 +85,7 @@ class Large:
         return table(heads, (self._row(codec, by_kind=False) for codec in HEADLINE))
 
     def shapes_table(self) -> str:
-        codecs = "bytepair -7", UNSHAPED
-        paths = (path for paths in self.paths.values() for path in paths)
-        results = [race(path, original_of(path), codecs, self.runs) for path in paths]
-        rows = ([codec, *overall(results, codec)] for codec in codecs)
+        rows = ([codec, *overall(self.results, codec)] for codec in ("bytepair -7", UNSHAPED))
         return table(("Codec", "Ratio", "Write", "Read"), rows)
 
     def files_table(self) -> str:

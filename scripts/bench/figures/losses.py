@@ -9,8 +9,9 @@ from large import Large, original_of
 from measuring import least_times, packed_by, run, table
 
 import bytepair
+from bytepair._cli.commands.bench.records import DICTIONARY_SIZE, MAX_TOKENS
 
-SMALL_FILE_SIZE, SMALL_FILES, DICTIONARY_SIZE, TOKENS = 300, 4000, 112_640, 16_384
+SMALL_FILE_SIZE, SMALL_FILES = 300, 4000
 LINES_PER_CHANGE = 100
 
 
@@ -27,7 +28,7 @@ def small_files(log: bytes) -> float:
     starts = range(0, len(log), max(len(log) // SMALL_FILES, SMALL_FILE_SIZE))
     files = [log[start : start + SMALL_FILE_SIZE] for start in starts]
     training, files = files[: len(files) // 2], files[len(files) // 2 :]
-    size = min(TOKENS, len(training) * SMALL_FILE_SIZE // 64)
+    size = min(MAX_TOKENS, len(training) * SMALL_FILE_SIZE // 64)
     vocabulary = bytepair.Vocabulary.train(training, size)
     dictionary = zstandard.train_dictionary(DICTIONARY_SIZE, list(training))
     zstd = zstandard.ZstdCompressor(19, dictionary, write_checksum=True)

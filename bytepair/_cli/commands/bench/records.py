@@ -11,8 +11,8 @@ from bytepair._vocabulary.training import Samples, split_lines, suggested_size
 from bytepair._vocabulary.vocabulary import Vocabulary
 
 _ZSTD_LEVELS = (3, 19)
-_MAX_TOKENS = 16384
-_DICTIONARY_SIZE = 112640  # what `zstd --train` makes
+MAX_TOKENS = 16384
+DICTIONARY_SIZE = 112640  # what `zstd --train` makes
 
 
 def _one_by_one(
@@ -27,7 +27,7 @@ def _zstd(level: int, dictionary: zstandard.ZstdCompressionDict, mean_size: int)
     parameters = zstandard.ZstdCompressionParameters.from_level(
         level,
         source_size=mean_size,
-        dict_size=_DICTIONARY_SIZE,
+        dict_size=DICTIONARY_SIZE,
         format=bare,
         write_checksum=0,
         write_dict_id=0,
@@ -43,12 +43,12 @@ def measure_records(sample: Sample) -> Result:
     lines = list(split_lines(sample.data))
     training, records = lines[: len(lines) // 2], lines[len(lines) // 2 :]
     try:
-        dictionary = zstandard.train_dictionary(_DICTIONARY_SIZE, list(training))
+        dictionary = zstandard.train_dictionary(DICTIONARY_SIZE, list(training))
     except zstandard.ZstdError:
         raise Refusal(
             f"{sample.name}: {len(lines)} lines are too few for zstd to train on"
         ) from None
-    size = min(suggested_size(sum(map(len, training))), _MAX_TOKENS)
+    size = min(suggested_size(sum(map(len, training))), MAX_TOKENS)
     vocabulary = Vocabulary.from_bytes(Samples(training).train(size, exact=False))
     codecs = [_one_by_one("bytepair vocabulary", vocabulary.compress, vocabulary.decompress)]
     codecs += [_zstd(level, dictionary, len(sample.data) // len(lines)) for level in _ZSTD_LEVELS]
