@@ -26,17 +26,28 @@ KERNEL_INLINE uint8_t *copy_in_steps(uint8_t *to, const uint8_t *from, size_t si
     return to + size;
 }
 
+/* Quick copies go two fields at a time, so that the second's loads need not wait for a store. */
 KERNEL_INLINE uint8_t *assemble(const FieldsDecoder *decoder, size_t at, size_t end, uint8_t *out,
                                 size_t field_step, size_t tail_step)
 {
     const uint8_t *text = decoder->text;
     const uint32_t *marks = decoder->marks;
-    for (; at < end; at++) {
-        const uint8_t *span = decoder->spans[decoder->places[at]];
-        size_t piece = decoder->pieces[at];
-        size_t start = marks[piece] + (size_t)2, size = marks[piece + 1] - start;
-        out = copy_in_steps(out, text + load32(span), load32(span + 4), field_step);
-        out = copy_in_steps(out, text + start, size, tail_step);
+    const size_t at_once = field_step ? 2 : 1;
+    for (; at < end; at += at_once) {
+        uint64_t spans[2];
+        size_t starts[2], ends[2];
+        UNROLLED
+        for (size_t i = 0; i < at_once; i++) {
+            size_t piece = decoder->pieces[at + i];
+            spans[i] = load64(decoder->spans[decoder->places[at + i]]);
+            starts[i] = marks[piece] + (size_t)2;
+            ends[i] = marks[piece + 1];
+        }
+        UNROLLED
+        for (size_t i = 0; i < at_once; i++) {
+            out = copy_in_steps(out, text + (uint32_t)spans[i], spans[i] >> 32, field_step);
+            out = copy_in_steps(out, text + starts[i], ends[i] - starts[i], tail_step);
+        }
     }
     return out;
 }
@@ -62,6 +73,7 @@ STEP Status assemble_block(const FieldsDecoder *decoder, Sink *sink)
         const uint32_t *marks = decoder->marks + decoder->pieces[--quick];
         after += load32(decoder->spans[decoder->places[quick]] + 4) + marks[1] - marks[0] - 2;
     }
+    quick -= quick % 2;
     uint64_t mean_tail = decoder->tail_bytes / decoder->field_count;
     uint8_t *out = mean_tail < 3    ? assemble_quickly(decoder, quick, sink->next, 4)
                    : mean_tail < 10 ? assemble_quickly(decoder, quick, sink->next, 16)
