@@ -89,8 +89,8 @@ def containers() -> Iterator[Golden]:
 
 
 def summaries() -> Iterator[Golden]:
-    """Every form of timestamp, with borders at a line's end, in a timestamp and in a trace."""
-    log = b"title\n" + timed_log(random.Random(3), 400, STAMP_FORMS, lateness=0.1, traces=0)
+    """Many forms of timestamp, with borders at a line's end, in a timestamp and in a trace."""
+    log = b"title\n" + timed_log(random.Random(3), 400, STAMP_FORMS[:8], lateness=0.1, traces=0)
     log += b"\tat call\n" * 3 + timed_log(random.Random(4), 200, traces=0) + b"no newline"
     borders = log.index(b"\n", 8000) + 1, log.index(b"2026", 16000) + 6, log.index(b"\tat") + 9
     yield Golden("summaries.bpe", summarised(cut_at(log, borders)), log)

@@ -14,12 +14,15 @@ STAMP_FORMS = [
     *("%Y-%m-%dT%H:%M:%S.250Z", "%Y/%m/%d %H:%M:%S,123", "[%Y.%m.%d_%H:%M]"),
     *('{"at": "%Y-%m-%dt%H:%M:%S+01:00",', "10.0.0.1:80 - - [%d/%b/%Y:%H:%M:%S +0100]"),
     *("%d-%b-%Y %H:%M:%S", "<13>%b %d %H:%M:%S pm", "%Y-%m-%d %I:%M:%S.250 %p"),
+    "%a, %d %b %y %H:%M:%S GMT",
 ]
 _MONTHS = b"jan feb mar apr may jun jul aug sep oct nov dec".split()
 _NAME = b"(?P<month>%b)" % b"|".join(_MONTHS)
+_SHORT_DAY = rb"(?<![\w./:-])(?P<day>0[1-9]|[12]\d|3[01]) "
 _DATES = [
     rb"(?<!\d)(?P<year>(?!0000)\d{4})(?P<s>[-/.])(?P<month>\d\d?)(?P=s)(?P<day>\d\d?)[T _]",
     rb"(?<!\d)(?P<day>\d\d?)(?P<s>[-/ ])%b(?P=s)(?P<year>(?!0000)\d{4})[: ]" % _NAME,
+    rb"%b%b (?P<year>\d\d) " % (_SHORT_DAY, _NAME),
     rb"(?P<year>)%b  ?(?P<day>\d\d?) " % _NAME,
 ]
 _CLOCK = rb"(?P<hour>[01]?\d|2[0-3])(?P<colon>:)(?P<minute>[0-5]\d)(?::(?P<second>[0-5]\d|60))?"
@@ -34,13 +37,16 @@ def stamp_of(line):
         name = match["month"].lower()
         month = _MONTHS.index(name) + 1 if name in _MONTHS else int(name)
         if 1 <= month <= 12 and 1 <= int(match["day"]) <= 31:
-            time = int(match["year"] or 0) * 100 + month
+            year = match["year"].decode()
+            year = datetime.strptime(year, "%y").year if len(year) == 2 else int(year or 0)
+            time = year * 100 + month
             for part in match.group("day", "hour", "minute", "second"):
                 time = time * 100 + int(part or 0)
             if match["half"] and match["year"] and 1 <= (hour := int(match["hour"])) <= 12:
                 time += (hour % 12 + 12 * (match["half"].lower() == b"p") - hour) * 10**4
             found.append((match.start("colon"), time))
-    return min(found, default=(0, 0))[1]
+    # Of two forms that share a clock, the earlier in _DATES counts.
+    return min(found, default=(0, 0), key=lambda pair: pair[0])[1]
 
 
 def lines_of(data):

@@ -63,6 +63,18 @@ ALWAYS_INLINE bool is_one_of(uint8_t byte, const char *choices)
     return is_found;
 }
 
+/* RFC 822's `01 Mar 26` ends as a date of syslog does. Gives its day, or 0 if the number before the
+ * month's name is missing, or is the end of something else. */
+static unsigned day_before_name(Backwards *text)
+{
+    if (byte_before(text) != ' ')
+        return 0;
+    Number day = number_before(text);
+    uint8_t before = text->next > text->start ? text->next[-1] : 0;
+    bool is_whole = !is_letter(before) && !is_one_of(before, "-./:_");
+    return is_whole && day.digits == 2 && day.value <= 31 ? day.value : 0;
+}
+
 /* Its month or its day is 0 if there is none. */
 static Date date_before(Backwards *text)
 {
@@ -80,10 +92,14 @@ static Date date_before(Backwards *text)
         if (byte_before(text) == separator)
             date.day = short_value(number_before(text));
     } else if (separator == ' ' && joint == ' ') { /* Mar  1 */
-        if (text->next > text->start && text->next[-1] == ' ')
-            text->next--;
+        enum { FIRST_SHORT_YEAR = 69 };            /* as in strptime */
+        bool is_padded = text->next > text->start && text->next[-1] == ' ';
+        text->next -= is_padded;
         date.month = month_before(text);
-        date.day = short_value(last);
+        if (!is_padded && last.digits == 2 && (date.day = day_before_name(text)))
+            date.year = last.value + (last.value < FIRST_SHORT_YEAR ? 2000 : 1900);
+        else
+            date.day = short_value(last);
     } else if (is_one_of(separator, "-/.") && joint != ':') { /* 2026-03-01T */
         date.month = short_value(number_before(text));
         if (byte_before(text) != separator)
