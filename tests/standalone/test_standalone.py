@@ -1,7 +1,7 @@
 """unbpe and its C library, crossed with the Python library.
 
 One file holds both, since each test process that needs them has to build them.
-With BYTEPAIR_EXHAUSTIVE set, every golden file is cut and flipped at every place.
+With BYTEPAIR_EXHAUSTIVE set, all golden files but the largest are cut and flipped at every place.
 """
 
 import io
@@ -38,6 +38,7 @@ from bytepair._format.container import SKIPPABLE, STORED
 from bytepair._format.levels import LEVELS
 
 GOLDEN = {path.name: path.read_bytes() for path in sorted((TESTDATA / "golden").glob("*.bpe"))}
+IS_EXHAUSTIVE = "BYTEPAIR_EXHAUSTIVE" in os.environ
 PACKED = compress(PROSE, chunk_size=4096)
 
 
@@ -74,21 +75,26 @@ def stored(chunk):
     return STORED, chunk, len(chunk), zlib.crc32(chunk)
 
 
-def test_golden_files_with_cuts_and_flips(library):
-    rng = random.Random(0)
-    for name, packed in GOLDEN.items():
-        cross(library, packed)
-        if "BYTEPAIR_EXHAUSTIVE" in os.environ or name in ("skippable.bpe", "chunk-limit-1.bpe"):
-            changes = cuts_and_flips(packed)
-        else:
-            changes = [packed[: rng.randrange(len(packed))] for _ in range(3)]
-            changes += [flip_bit(packed, rng.randrange(8 * len(packed))) for _ in range(10)]
-        for changed in changes:
-            cross(library, changed)
+def changes_of(name, packed):
+    """The time to try every place grows with the square of a file's size."""
+    if name in ("skippable.bpe", "chunk-limit-1.bpe") or (IS_EXHAUSTIVE and len(packed) < 40_000):
+        yield from cuts_and_flips(packed)
+        return
+    rng = random.Random(name)
+    for _ in range(3000 if IS_EXHAUSTIVE else 3):
+        yield packed[: rng.randrange(len(packed))]
+        yield from (flip_bit(packed, rng.randrange(8 * len(packed))) for _ in range(3))
+
+
+@pytest.mark.parametrize("name", GOLDEN)
+def test_golden_files_with_cuts_and_flips(library, name):
+    cross(library, GOLDEN[name])
+    for changed in changes_of(name, GOLDEN[name]):
+        cross(library, changed)
 
 
 def test_forgeries_whose_checks_were_repaired(library):
-    @settings(max_examples=20_000 if "BYTEPAIR_EXHAUSTIVE" in os.environ else 200)
+    @settings(max_examples=20_000 if IS_EXHAUSTIVE else 200)
     @given(forgeries())
     def check(forgery):
         cross(library, forgery[0])

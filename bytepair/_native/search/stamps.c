@@ -78,6 +78,7 @@ static unsigned day_before_name(Backwards *text)
 /* Its month or its day is 0 if there is none. */
 static Date date_before(Backwards *text)
 {
+    enum { FIRST_SHORT_YEAR = 69 }; /* as in strptime */
     Date date = {0, 0, 0};
     uint8_t joint = byte_before(text);
     if (!is_one_of(joint, "Tt _:"))
@@ -92,7 +93,6 @@ static Date date_before(Backwards *text)
         if (byte_before(text) == separator)
             date.day = short_value(number_before(text));
     } else if (separator == ' ' && joint == ' ') { /* Mar  1 */
-        enum { FIRST_SHORT_YEAR = 69 };            /* as in strptime */
         bool is_padded = text->next > text->start && text->next[-1] == ' ';
         text->next -= is_padded;
         date.month = month_before(text);
