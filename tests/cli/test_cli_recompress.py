@@ -25,7 +25,7 @@ from processes import (
     succeeds,
     tree,
 )
-from support import BYTEPAIR, LOG, PROSE, noise, run
+from support import BYTEPAIR, IS_EXHAUSTIVE, LOG, PROSE, noise, run
 from systems import need_link, on_linux, on_posix
 
 from bytepair import Vocabulary, compress, decompress
@@ -273,7 +273,7 @@ def test_a_long_window_and_a_long_input_need_little_memory():
 @on_posix("process groups")
 def test_a_tree_survives_being_killed_at_random():
     """With BYTEPAIR_EXHAUSTIVE set, it has 2,000 files."""
-    count, kills = (2000, 25) if "BYTEPAIR_EXHAUSTIVE" in os.environ else (48, 2)
+    count, kills = (2000, 25) if IS_EXHAUSTIVE else (48, 2)
     rng, expected = random.Random(0), {}
     for number in range(count):
         name, text = f"{number % 7}/{number}.log", LOG + b"needle %d\n" % number

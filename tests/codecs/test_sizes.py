@@ -1,19 +1,18 @@
-"""Whole files come back through the command, and are as small as testdata/sizes.tsv says."""
+"""Whole files come back through the command, and are as small as testdata/sizes.tsv says.
 
-import os
+With BYTEPAIR_EXHAUSTIVE set, every level is tried, and each file is compressed in a second way.
+"""
 
 import pytest
 from pinned import ORIGINAL, PINNED_LEVELS, PUBLIC_SETS, inputs_at_hand, read_pins
 from processes import succeeds
-from support import public_folder, run
+from support import IS_EXHAUSTIVE, public_folder, run
 
 from bytepair._format.levels import LEVELS
 
 INPUTS, PINS = inputs_at_hand(), read_pins()
 MAX_GROWTH = 1.01
 REPIN = "If that is meant, run scripts/generate/sizes.py."
-# For a release: every level, and each file is compressed in a second way.
-IS_EXHAUSTIVE = "BYTEPAIR_EXHAUSTIVE" in os.environ
 
 
 @pytest.mark.parametrize("level", LEVELS if IS_EXHAUSTIVE else PINNED_LEVELS)

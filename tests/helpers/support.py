@@ -24,6 +24,7 @@ ROOT = Path(__file__).resolve().parents[2]
 TESTDATA = ROOT / "testdata"
 SAMPLES = {path.name: path.read_bytes() for path in sorted((TESTDATA / "samples").iterdir())}
 PROSE, LOG = SAMPLES["prose.txt"], SAMPLES["server.log"]
+IS_EXHAUSTIVE = "BYTEPAIR_EXHAUSTIVE" in os.environ
 
 BIN = Path(sysconfig.get_path("scripts"))
 BYTEPAIR = str(BIN / f"bytepair{'.exe' * IS_WINDOWS}")

@@ -27,7 +27,17 @@ from standalone import (
     TOO_NEW,
     TRUNCATED,
 )
-from support import BIN, PROSE, SAMPLES, TESTDATA, forge_stream, noise, split_stream, text
+from support import (
+    BIN,
+    IS_EXHAUSTIVE,
+    PROSE,
+    SAMPLES,
+    TESTDATA,
+    forge_stream,
+    noise,
+    split_stream,
+    text,
+)
 from systems import CLOSED_PIPE_STATUS, IS_WINDOWS, on_linux, on_posix, on_windows
 from verdicts import cuts_and_flips
 
@@ -38,7 +48,6 @@ from bytepair._format.container import SKIPPABLE, STORED
 from bytepair._format.levels import LEVELS
 
 GOLDEN = {path.name: path.read_bytes() for path in sorted((TESTDATA / "golden").glob("*.bpe"))}
-IS_EXHAUSTIVE = "BYTEPAIR_EXHAUSTIVE" in os.environ
 PACKED = compress(PROSE, chunk_size=4096)
 
 
@@ -81,9 +90,9 @@ def changes_of(name, packed):
         yield from cuts_and_flips(packed)
         return
     rng = random.Random(name)
-    for _ in range(3000 if IS_EXHAUSTIVE else 3):
-        yield packed[: rng.randrange(len(packed))]
-        yield from (flip_bit(packed, rng.randrange(8 * len(packed))) for _ in range(3))
+    cuts, flips = (3000, 10_000) if IS_EXHAUSTIVE else (3, 10)
+    yield from (packed[: rng.randrange(len(packed))] for _ in range(cuts))
+    yield from (flip_bit(packed, rng.randrange(8 * len(packed))) for _ in range(flips))
 
 
 @pytest.mark.parametrize("name", GOLDEN)
